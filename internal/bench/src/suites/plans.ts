@@ -5,8 +5,8 @@ import { withField } from '../stores/field.ts';
 import { guardedRefund, openStore, POLICY, type StoreKind, totalSpent } from '../stores/pawl.ts';
 
 const CALLERS = 64;
-const ROUND_MS = Number(process.env.PAWL_BENCH_MS ?? 250);
-const ROUNDS = 9;
+const ROUND_MS = Number(process.env.PAWL_BENCH_MS ?? 80);
+const ROUNDS = 29;
 const TENANTS = 5000;
 const CREDITS = 100;
 const STORES: StoreKind[] = ['sqlite', 'postgres', 'redis'];

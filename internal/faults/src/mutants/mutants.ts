@@ -16,17 +16,13 @@ export const MUTANTS: Readonly<Record<string, Mutant>> = {
     'units(credit.left) - signedUnits(spent)',
     'units(credit.left)',
   ],
-  'a credit forgets its holds': ['rules/limit/credits.ts', 'left - wasHeld - spent', 'left - spent'],
+  'a credit forgets its holds': ['rules/limit/credits.ts', 'unspent - units(held)', 'unspent'],
   'a credit tolerates any unseen draws': [
     'rules/limit/counter.ts',
     'atLeastZero(this.#weight) + weight',
     'atLeastZero(this.#weight)',
   ],
-  'a credit outlives its expiry': [
-    'rules/limit/stored-credits.ts',
-    '!revoked && expiresAt > now',
-    '!revoked',
-  ],
+  'a credit outlives its expiry': ['rules/limit/credit-list.ts', '!revoked && expiresAt > now', '!revoked'],
   'a credit goes by age, not expiry': ['rules/limit/stored-credits.ts', 'place + 1, 0', 'list.length, 0'],
   'a credit is given for each delivery': [
     'operations/change-limit.ts',

@@ -4,6 +4,7 @@ import type { Scope } from '../engine/events.ts';
 import { describeKey, LISTS } from '../engine/keys.ts';
 import { readTime } from '../engine/operations/read.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
+import { unpack } from '../engine/rules/limit/credit-list.ts';
 import type { StoredCounter } from '../engine/rules/limit/stored-counter.ts';
 import { NO_CREDITS } from '../engine/rules/limit/stored-credits.ts';
 import type { Store } from '../stores/store.ts';
@@ -44,13 +45,15 @@ export async function snapshotCounters(store: Store): Promise<Map<string, Snapsh
       const sum = (amounts: string[]): bigint => amounts.reduce((total, amount) => total + units(amount), 0n);
       // What a cover holds on a credit is among the allowance's holds too.
       const onCredits =
-        sum(credits.list.map(({ held }) => held)) - sum(credits.covers.map(([, amount]) => amount));
+        sum(credits.inUse.map(({ held }) => held)) - sum(credits.covers.map(([, amount]) => amount));
       counters.set(key, {
         scope,
         createdAt,
         spent: sum([totals.at(-1) ?? '0', credits.totals.at(-1) ?? '0']),
         held: sum(holds.map(([, amount]) => amount)) + onCredits,
-        credits: credits.list.filter(({ left }) => left !== '0').map(({ id, left }) => [id, left]),
+        credits: unpack(credits)
+          .filter(({ left }) => left !== '0')
+          .map(({ id, left }) => [id, left]),
       });
     }
   }

@@ -3,9 +3,10 @@
  * used depends on the rule's maximum, which is not stored, so the credits are marked as owed until a policy sees them.
  */
 import { formatAmount, units } from '../../values/amount.ts';
+import type { StoredCredit } from '../rules/limit/credit-list.ts';
 import { type Receipt, receiptKey } from '../rules/limit/receipts.ts';
 import type { StoredCounter } from '../rules/limit/stored-counter.ts';
-import { NO_CREDITS, type StoredCredit } from '../rules/limit/stored-credits.ts';
+import { NO_CREDITS } from '../rules/limit/stored-credits.ts';
 import type { EntryStep } from './step.ts';
 
 type OldCounter = StoredCounter & { extras?: { topUps?: readonly { amount: string; expiresAt: number }[] } };
@@ -32,7 +33,7 @@ export const creditTopUps: EntryStep = {
         const { topUps, ...extras } = counter?.extras ?? {};
         if (counter === undefined || topUps === undefined) return;
         const { scope } = counter;
-        const credits = { ...NO_CREDITS, list, owed: true };
+        const credits = { ...NO_CREDITS, inUse: list, owed: true };
         txn.put(key, { ...counter, extras, credits }, entry?.expiresAt, entry?.list);
         for (const { id: credit, amount, expiresAt } of list) {
           txn.put(receiptKey(key, credit), { scope, amount, expiresAt } satisfies Receipt);

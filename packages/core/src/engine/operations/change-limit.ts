@@ -2,9 +2,9 @@ import { AdminError } from '../admin-error.ts';
 import type { Signed } from '../events.ts';
 import type { Group } from '../rules/common/per.ts';
 import { Counter } from '../rules/limit/counter.ts';
+import { isLive } from '../rules/limit/credit-list.ts';
 import type { Limit } from '../rules/limit/limit.ts';
 import { type Receipt, receiptKey } from '../rules/limit/receipts.ts';
-import { isLive } from '../rules/limit/stored-credits.ts';
 import { type Usage, usageOf } from '../rules/limit/usage.ts';
 import { DISORDER_MS } from '../shared-state.ts';
 import type { Operation, Txn } from '../txn.ts';
@@ -55,11 +55,12 @@ export function topUpLimit(
     counter.keep(limit.keepMs + ttlMs, group.scope);
     const credits = counter.editCredits();
     limit.note(counter, limit.allowanceOf(counter, txn.now), txn.now);
-    const lapsed = credits.list
+    const lapsed = credits
+      .all()
       .filter((credit) => credit.left === '0' || !isLive(credit, txn.now - DISORDER_MS))
       .filter((credit) => credit.held === '0' && !credits.isInUse(credit))
       .map((credit) => credit.id);
-    if (credits.list.length - lapsed.length >= MAX_CREDITS)
+    if (credits.all().length - lapsed.length >= MAX_CREDITS)
       throw new AdminError(
         'invalid_input',
         `A scope can have at most ${MAX_CREDITS} credits with something left.`,

@@ -66,7 +66,11 @@ describe("a call's record", () => {
       at: time,
       cellMs: time,
       keepMs: time,
-      draws: fc.array(text, { maxLength: 2 }),
+      from: time,
+      until: time,
+      max: word,
+      draws: fc.array(fc.tuple(word, word), { maxLength: 2 }),
+      laterField: text,
     },
     { requiredKeys: ['kind', 'key', 'meter', 'held', 'at', 'cellMs'] },
   );

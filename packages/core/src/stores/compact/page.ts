@@ -30,6 +30,7 @@ const COLUMNS = [
   'previous',
   'overrun',
   'lookups',
+  'draws',
 ];
 const [ID, HASH] = [COLUMNS.indexOf('id'), COLUMNS.indexOf('argsHash')];
 const bitOf = (column: number): number => 2 << column;

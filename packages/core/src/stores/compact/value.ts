@@ -28,6 +28,10 @@ type Claim = {
   at: number;
   cellMs: number;
   keepMs?: number;
+  from?: number;
+  until?: number;
+  max?: string;
+  draws?: [id: string, amount: string][];
 };
 
 const STATES = ['running', 'suspended', 'unknown', 'done', 'released'];
@@ -35,7 +39,7 @@ const CALL_CELLS = new Set(
   'state attempt facts startedAt leaseEnd keepMs keyed claims marks result'.split(' '),
 );
 const FACT_CELLS = new Set(['tool', 'scope', 'argsHash', 'cost']);
-const CLAIM_CELLS = new Set(['kind', 'key', 'meter', 'held', 'at', 'cellMs', 'keepMs']);
+const CLAIM_CELLS = new Set('kind key meter held at cellMs keepMs from until max draws'.split(' '));
 
 /** The stores part their texts with control characters, and half a surrogate pair does not survive UTF-8. */
 const NEEDS_ESCAPING = /[\p{Cc}\p{Cs}]/u;
@@ -111,7 +115,7 @@ function callIn(line: string): Call {
 
 /** A claim on a limit is words with spaces between. Its key, `limit:RULE:METER:…`, gives its kind and its meter. */
 function claimCell(claim: Claim, startedAt: number): string {
-  const { kind, key, meter, held, at, cellMs, keepMs } = claim;
+  const { kind, key, meter, held, at, cellMs, keepMs, from, until, max, draws } = claim;
   const fits =
     kind === 'limit' &&
     isWord(key) &&
@@ -119,25 +123,39 @@ function claimCell(claim: Claim, startedAt: number): string {
     key.startsWith(`:${meter}:`, key.indexOf(':', 'limit:'.length)) &&
     !meter.includes(':') &&
     isWord(held) &&
-    Number.isSafeInteger(at) &&
-    [cellMs, keepMs ?? 0].every(Number.isSafeInteger);
+    [at, cellMs, keepMs ?? 0, from ?? 0, until ?? 0].every(Number.isSafeInteger) &&
+    (from === undefined) === (until === undefined) &&
+    (max === undefined || isWord(max)) &&
+    (draws === undefined || (draws.length > 0 && draws.every(isDraw)));
   if (!fits) return JSON.stringify(claim);
-  const cell = `${key.slice('limit:'.length)} ${held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
   const others = othersOf(claim, CLAIM_CELLS);
-  return others ? `${cell} ${JSON.stringify(others)}` : cell;
+  const cell = `${key.slice('limit:'.length)} ${held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
+  if (!(from !== undefined || max || draws || others)) return cell;
+  const period = from === undefined ? ' ' : `${startedAt - from} ${spanCell((until as number) + 1 - from)}`;
+  return `${cell} ${period} ${max ?? ''} ${draws?.join(';') ?? ''} ${others ? JSON.stringify(others) : ''}`.trimEnd();
+}
+
+function isDraw(draw: unknown): boolean {
+  return Array.isArray(draw) && draw.length === 2 && draw.every(isWord);
 }
 
 function claimIn(cell: string, startedAt: number): Claim {
   if (cell.startsWith('{')) return JSON.parse(cell);
-  const [name = '', held, after, cellSpan, keep, ...json] = cell.split(' ');
-  return {
+  const [name = '', held = '', after, cellSpan, keep, age, length, max, draws, ...json] = cell.split(' ');
+  const claim: Claim = {
     kind: 'limit',
     key: `limit:${name}`,
-    meter: name.split(':')[1],
+    meter: name.split(':')[1] as string,
     held,
     at: startedAt + Number(after),
     cellMs: spanIn(cellSpan),
-    ...(keep && { keepMs: spanIn(keep) }),
-    ...(json.length > 0 && JSON.parse(json.join(' '))),
   };
+  if (keep) claim.keepMs = spanIn(keep);
+  if (age) {
+    claim.from = startedAt - Number(age);
+    claim.until = claim.from + spanIn(length) - 1;
+  }
+  if (max) claim.max = max;
+  if (draws) claim.draws = draws.split(';').map((draw) => draw.split(',') as [string, string]);
+  return json.length > 0 ? { ...claim, ...JSON.parse(json.join(' ')) } : claim;
 }

@@ -130,11 +130,12 @@ export class Counter implements Draft {
 
   /** Adds to the hold at `time`, or with a negative amount takes from it. */
   hold(time: number, amount: bigint): void {
+    this.#changed = true;
+    if (amount === 0n) return;
     this.#holds.add(time, amount);
     this.#held.set(time, (this.#held.get(time) ?? 0n) + amount);
     // Another process may have stopped counting a hold whose lease is over, so only an earlier release makes room for it.
     if (amount > 0n || time > this.#txn.now + DISORDER_MS) this.#weight += amount;
-    this.#changed = true;
   }
 
   spend(time: number, amount: bigint, cells: Cells): void {

@@ -286,3 +286,23 @@ describe('an alert', () => {
     ]);
   });
 });
+
+test('keeps the credits that no call is using short, and spends them in order whatever their ids', async () => {
+  const ids = ['a b', 'c,d', '%2C', '"é\\', ...times(96, (n) => `purchase-${n}`)];
+  const rig = await withCredits(
+    ids.map((id, n) => [id, '2.5', n < 99 ? `${n + 1}d` : undefined]),
+    { ...PLAN, max: '0' },
+  );
+  await rig.admin.revokeTopUp('daily', SCOPE, 'purchase-0', OPS);
+  const first = await rig.begin(spend(3));
+  await rig.codes(...times(4, () => spend(2)));
+  await rig.guard.settle(first.id, { happened: true });
+  rig.advance(6 * DAY);
+  await rig.run(spend(1));
+  expect(Object.entries(await left(rig)).slice(1)).toEqual(
+    ids.slice(6).map((id, n) => [id, n ? '2.5' : '1.5']),
+  );
+  const counters = (await Array.fromAsync(rig.store.entries('counters'))).flat();
+  expect(JSON.stringify(counters).length).toBeLessThan(3200);
+  expect(await rig.codes(spend('234.1'), spend(234))).toEqual(['limit_exceeded', 'executed']);
+});

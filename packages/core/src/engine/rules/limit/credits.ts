@@ -1,4 +1,5 @@
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
+import { isLive, type StoredCredit, unpack } from './credit-list.ts';
 import { type Cells, History, Spends } from './history.ts';
 import {
   type Cover,
@@ -6,8 +7,6 @@ import {
   creditsAfter,
   type CreditStep,
   edited,
-  isLive,
-  type StoredCredit,
   type StoredCredits,
 } from './stored-credits.ts';
 
@@ -16,8 +15,10 @@ export type Draw = [id: string, amount: bigint];
 
 /** One credit in one commit. `spent` and `held` are what the commit has added. */
 interface Balance {
+  readonly id: string;
   readonly left: bigint;
-  readonly wasHeld: bigint;
+  /** What is neither spent nor held. It is negative if more is held than is left. */
+  free: bigint;
   spent: bigint;
   held: bigint;
   /** What the call that is being settled has just let go of. It may spend that even if the credit has ended. */
@@ -26,7 +27,6 @@ interface Balance {
 
 /** A counter's credits, as one commit knows them. */
 export class Credits {
-  list: readonly StoredCredit[];
   covers: readonly Cover[];
   isOwed: boolean;
   /** Whether this commit has changed which holds are displaced, which it may do only on exact figures. */
@@ -38,18 +38,32 @@ export class Credits {
   readonly #edits: CreditEdit[] = [];
   readonly #balances = new Map<string, Balance>();
   #returned: Balance[] = [];
+  /** Those in use, until the others are needed. */
+  #list: readonly StoredCredit[];
+  #isWhole: boolean;
+  /** What is held on credits beyond what is left of them, and so has to be kept free on others. */
+  #displaced = 0n;
 
   constructor(stored: StoredCredits, now: number) {
     this.#stored = stored;
     this.#now = now;
-    this.list = stored.list;
+    this.#list = stored.inUse;
+    this.#isWhole = stored.packed === undefined;
     this.covers = stored.covers;
     this.isOwed = stored.owed ?? false;
-    for (const credit of stored.list) if (credit.held !== '0') this.#balanceOf(credit);
+    for (const credit of stored.inUse) if (credit.held !== '0') this.#balanceOf(credit);
+  }
+
+  /** Every credit, soonest expiry first. */
+  all(): readonly StoredCredit[] {
+    if (!this.#isWhole) this.#list = unpack(this.#stored);
+    this.#isWhole = true;
+    return this.#list;
   }
 
   find(id: string): StoredCredit | undefined {
-    return this.list.find((credit) => credit.id === id);
+    const isIt = (credit: StoredCredit): boolean => credit.id === id;
+    return this.#list.find(isIt) ?? this.all().find(isIt);
   }
 
   isLive(id: string): boolean {
@@ -65,46 +79,52 @@ export class Credits {
 
   /** Whether this commit has looked into a credit's balance, or a displaced hold may need it. */
   isInUse({ id, left }: StoredCredit): boolean {
-    return this.#balances.has(id) || (left !== '0' && this.#displaced() > 0n);
+    return this.#balances.has(id) || (left !== '0' && this.#displaced > 0n);
   }
 
   edit(edit: CreditEdit): void {
     this.#edits.push(edit);
-    this.list = edited(this.list, edit);
+    this.#list = edited(this.all(), edit);
   }
 
   /** What is free of each credit, soonest expiry first, up to `most` in all. */
   free(most?: bigint): Draw[] {
+    const next = this.#nextWith(most);
+    if (next && most) return [[next.id, most]];
     const draws: Draw[] = [];
-    let [displaced, total] = [this.#displaced(), 0n];
-    for (const credit of this.list) {
+    let [displaced, total] = [this.#displaced, 0n];
+    for (const credit of this.#list) {
       if (most !== undefined && total >= most) break;
       if (credit.left === '0' && !this.#balances.has(credit.id)) continue;
       const isOpen = isLive(credit, this.#now);
       const balance = isOpen ? this.#balanceOf(credit) : this.#balances.get(credit.id);
       if (balance === undefined) continue;
-      const unheld = atLeastZero(freeOf(balance));
+      const unheld = atLeastZero(balance.free);
       const free = isOpen ? atLeastZero(unheld - displaced) : least(unheld, balance.returned);
       if (isOpen) displaced -= unheld - free;
       const part = most === undefined ? free : least(free, most - total);
       if (part > 0n) draws.push([credit.id, part]);
       total += part;
     }
-    return draws;
+    if (this.#isWhole || (most !== undefined && total >= most)) return draws;
+    this.all();
+    return this.free(most);
   }
 
   /** At least how much would be free after an amount had been taken. It is negative if there is not that much. */
   spareAfter(amount: bigint): bigint {
+    const next = this.#nextWith(amount);
+    if (next) return next.free - amount;
     const draws = this.free(amount);
     const [id = '', part = 0n] = draws.at(-1) ?? [];
     const last = this.#balances.get(id);
     const short = amount - sumOf(draws);
-    return short > 0n || last === undefined ? -short : atLeastZero(freeOf(last) - this.#displaced() - part);
+    return short > 0n || last === undefined ? -short : atLeastZero(last.free - this.#displaced - part);
   }
 
   /** What is held on credits that have not ended. */
   held(): bigint {
-    return this.list
+    return this.#list
       .filter((credit) => isLive(credit, this.#now))
       .reduce((sum, { id, held }) => sum + units(held) + (this.#balances.get(id)?.held ?? 0n), 0n);
   }
@@ -112,26 +132,17 @@ export class Credits {
   /** Holds as much of an amount as there is. */
   hold(amount: bigint): Draw[] {
     const draws = amount > 0n ? this.free(amount) : [];
-    for (const [id, part] of draws) this.#use(id, part).held += part;
+    for (const [id, part] of draws) this.#take(id, 'held', part);
     return draws;
   }
 
   /** Spends as much as there is. It takes the soonest to expire even if others hold that, and leaves them the later. */
   spend(time: number, amount: bigint, cells: Cells): Draw[] {
     if (amount <= 0n) return [];
-    const free = this.free(amount);
-    const draws = free.filter(([id]) => !this.isLive(id));
-    let wanted = sumOf(free) - sumOf(draws);
-    for (const credit of this.list) {
-      if (wanted === 0n) break;
-      const balance = isLive(credit, this.#now) ? this.#balances.get(credit.id) : undefined;
-      const part = balance ? least(wanted, balance.left - balance.spent) : 0n;
-      if (part > 0n) draws.push([credit.id, part]);
-      wanted -= part;
-    }
-    for (const [id, part] of draws) this.#use(id, part).spent += part;
+    const draws = this.#nextWith(amount) ? this.free(amount) : this.#soonestUnspent(amount);
+    for (const [id, part] of draws) this.#take(id, 'spent', part);
     if (draws.length > 0) this.spends.add(time, sumOf(draws), cells);
-    this.isContested ||= this.#displaced() > 0n;
+    this.isContested ||= this.#displaced > 0n;
     return draws;
   }
 
@@ -140,10 +151,10 @@ export class Credits {
     const credit = this.find(id);
     if (credit === undefined) return;
     const balance = this.#balanceOf(credit);
-    this.isContested ||= freeOf(balance) < 0n;
-    if (this.#displaced() > 0n)
-      this.#returnUnbacked(credit, isLive(credit, this.#now) ? amount : least(amount, -freeOf(balance)));
-    balance.held -= amount;
+    this.isContested ||= balance.free < 0n;
+    if (this.#displaced > 0n)
+      this.#returnUnbacked(credit, isLive(credit, this.#now) ? amount : least(amount, -balance.free));
+    this.#add(balance, 'held', -amount);
     balance.returned += amount;
     this.#returned.push(balance);
   }
@@ -155,7 +166,7 @@ export class Credits {
 
   unspend(time: number, [id, amount]: Draw): void {
     const credit = this.find(id);
-    if (credit) this.#balanceOf(credit).spent -= amount;
+    if (credit) this.#add(this.#balanceOf(credit), 'spent', -amount);
     this.spends.remove(time, amount);
   }
 
@@ -166,9 +177,9 @@ export class Credits {
     for (const balance of this.#balances.values()) {
       if (balance.spent + balance.held <= 0n) continue;
       weight += balance.spent + balance.held;
-      room = least(room ?? balance.left, freeOf(balance));
+      room = least(room ?? balance.left, balance.free);
     }
-    return { weight, room: room === undefined ? undefined : atLeastZero(room - this.#displaced()) };
+    return { weight, room: room === undefined ? undefined : atLeastZero(room - this.#displaced) };
   }
 
   /** What this commit has done, if anything. */
@@ -187,49 +198,70 @@ export class Credits {
     return step ? creditsAfter(this.#stored, step) : this.#stored;
   }
 
-  /** What is held on credits beyond what is left of them, and so has to be kept free on others. */
-  #displaced(): bigint {
-    let displaced = 0n;
-    for (const balance of this.#balances.values()) displaced += atLeastZero(-freeOf(balance));
-    return displaced;
+  /** The first credit, if it can give all of an amount by itself, as it nearly always can. */
+  #nextWith(amount: bigint | undefined): Balance | undefined {
+    const [first] = this.#list;
+    if (amount === undefined || amount <= 0n || this.#displaced > 0n) return undefined;
+    const balance = first && isLive(first, this.#now) ? this.#balanceOf(first) : undefined;
+    return balance && balance.free >= amount ? balance : undefined;
+  }
+
+  #soonestUnspent(amount: bigint): Draw[] {
+    const free = this.free(amount);
+    const draws = free.filter(([id]) => !this.isLive(id));
+    let wanted = sumOf(free) - sumOf(draws);
+    for (const credit of this.#list) {
+      if (wanted === 0n) break;
+      const balance = isLive(credit, this.#now) ? this.#balances.get(credit.id) : undefined;
+      const part = balance ? least(wanted, balance.left - balance.spent) : 0n;
+      if (part > 0n) draws.push([credit.id, part]);
+      wanted -= part;
+    }
+    return draws;
   }
 
   /** Displaced holds are kept on later credits. If those have ended since, a call that lets go may still spend them. */
   #returnUnbacked(from: StoredCredit, amount: bigint): void {
-    let unbacked = this.#displaced();
-    for (const credit of this.list)
-      if (isLive(credit, this.#now)) unbacked -= atLeastZero(freeOf(this.#balanceOf(credit)));
+    const all = this.all();
+    let unbacked = this.#displaced;
+    for (const credit of all)
+      if (isLive(credit, this.#now)) unbacked -= atLeastZero(this.#balanceOf(credit).free);
     let wanted = least(amount, unbacked);
-    for (const credit of [...this.list.slice(this.list.indexOf(from) + 1), ...this.list]) {
+    for (const credit of [...all.slice(all.indexOf(from) + 1), ...all]) {
       if (wanted <= 0n) return;
       this.isContested = true;
       if (isLive(credit, this.#now)) continue;
       const balance = this.#balanceOf(credit);
-      const part = least(wanted, atLeastZero(freeOf(balance) - balance.returned));
+      const part = least(wanted, atLeastZero(balance.free - balance.returned));
       balance.returned += part;
       this.#returned.push(balance);
       wanted -= part;
     }
   }
 
-  #use(id: string, amount: bigint): Balance {
+  #take(id: string, as: 'spent' | 'held', amount: bigint): void {
     const balance = this.#balances.get(id) as Balance;
-    balance.returned = atLeastZero(balance.returned - amount);
-    return balance;
+    balance.returned = balance.returned > amount ? balance.returned - amount : 0n;
+    this.#add(balance, as, amount);
+  }
+
+  #add(balance: Balance, to: 'spent' | 'held', amount: bigint): void {
+    if (balance.free < 0n) this.#displaced += balance.free;
+    balance[to] += amount;
+    balance.free -= amount;
+    if (balance.free < 0n) this.#displaced -= balance.free;
   }
 
   #balanceOf({ id, left, held }: StoredCredit): Balance {
     let balance = this.#balances.get(id);
     if (balance === undefined) {
-      balance = { left: units(left), wasHeld: units(held), spent: 0n, held: 0n, returned: 0n };
+      const unspent = units(left);
+      balance = { id, left: unspent, free: unspent - units(held), spent: 0n, held: 0n, returned: 0n };
+      if (balance.free < 0n) this.#displaced -= balance.free;
       this.#balances.set(id, balance);
     }
     return balance;
   }
-}
-
-function freeOf({ left, wasHeld, spent, held }: Balance): bigint {
-  return left - wasHeld - spent - held;
 }
 
 export function sumOf(draws: readonly Draw[]): bigint {

@@ -1,23 +1,13 @@
 import { formatAmount, signedUnits, units } from '../../../values/amount.ts';
+import { DISORDER_MS } from '../../shared-state.ts';
+import { type CreditList, isUsable, pack, type StoredCredit, unpack } from './credit-list.ts';
 import { History, type Spend, type StoredHistory } from './history.ts';
-
-/** A top-up: an amount that is spent once, whatever the period. */
-export interface StoredCredit {
-  id: string;
-  amount: string;
-  /** What has not been spent, with what is held. */
-  left: string;
-  held: string;
-  expiresAt?: number | undefined;
-  revoked?: true | undefined;
-}
 
 /** Credit that is held for calls of the period around `at`, because another call spent the allowance that they held. */
 export type Cover = readonly [id: string, amount: string, at: number];
 
-/** A counter's credits, soonest expiry first, and the history of what was spent from them. */
-export interface StoredCredits extends StoredHistory {
-  list: readonly StoredCredit[];
+/** A counter's credits, and the history of what was spent from them. */
+export interface StoredCredits extends CreditList, StoredHistory {
   covers: readonly Cover[];
   /** They were stored as a raised maximum, so what the allowance is over its own is still to be taken from them. */
   owed?: true | undefined;
@@ -36,11 +26,7 @@ export interface CreditStep {
   paid?: true | undefined;
 }
 
-export const NO_CREDITS: StoredCredits = { list: [], covers: [], times: [], totals: [] };
-
-export function isLive({ revoked, expiresAt = Infinity }: StoredCredit, now: number): boolean {
-  return !revoked && expiresAt > now;
-}
+export const NO_CREDITS: StoredCredits = { inUse: [], covers: [], times: [], totals: [] };
 
 export function edited(list: readonly StoredCredit[], edit: CreditEdit): readonly StoredCredit[] {
   if ('drop' in edit) return list.filter(({ id }) => !edit.drop.includes(id));
@@ -52,8 +38,22 @@ export function edited(list: readonly StoredCredit[], edit: CreditEdit): readonl
 }
 
 export function creditsAfter(stored: StoredCredits, step: CreditStep): StoredCredits {
-  const list = [...step.edits.reduce(edited, stored.list)];
-  for (const [id, spent, held] of step.moves) {
+  const history = new History(stored);
+  for (const spend of step.spends) history.apply(spend);
+  if (step.compacts) history.compact(...step.compacts);
+  const owed = step.paid ? undefined : stored.owed;
+  return { ...listAfter(stored, step), covers: step.covers ?? stored.covers, ...history.toStored(), owed };
+}
+
+function listAfter(stored: CreditList, { edits, moves, compacts }: CreditStep): CreditList {
+  const { inUse, packed } = stored;
+  const now = (compacts?.[1] ?? 0) - DISORDER_MS;
+  const staysPacked =
+    edits.length === 0 &&
+    inUse.slice(0, 1).every((first) => isUsable(first, now)) &&
+    moves.every(([id]) => inUse.some((one) => one.id === id));
+  const list = [...(staysPacked ? inUse : edits.reduce(edited, unpack(stored)))];
+  for (const [id, spent, held] of moves) {
     const place = list.findIndex((one) => one.id === id);
     const credit = list[place];
     if (credit === undefined) continue;
@@ -63,9 +63,5 @@ export function creditsAfter(stored: StoredCredits, step: CreditStep): StoredCre
       held: formatAmount(units(credit.held) + signedUnits(held)),
     };
   }
-  const history = new History(stored);
-  for (const spend of step.spends) history.apply(spend);
-  if (step.compacts) history.compact(...step.compacts);
-  const owed = step.paid ? undefined : stored.owed;
-  return { list, covers: step.covers ?? stored.covers, ...history.toStored(), owed };
+  return staysPacked ? { inUse: list, packed } : pack(list, now);
 }
