@@ -256,7 +256,7 @@ test('while the store is down the page says that it is out of date, and then rec
   vi.spyOn(desk.admin, 'inForce').mockReturnValue(desk.admin);
   const { page, admin } = await open(desk);
   await page.getByRole('article').waitFor();
-  const down = vi.spyOn(admin, 'approvals').mockRejectedValue(new Error('down'));
+  const down = vi.spyOn(admin, 'approvalPage').mockRejectedValue(new Error('down'));
   await page.getByText('may be out of date').waitFor();
   await page.getByText('Offline').waitFor();
   expect(await page.getByRole('article').count()).toBe(1);

@@ -6,7 +6,7 @@ import { Forbidden } from './operator.ts';
 export type Reach = Pick<
   Admin,
   | 'approval'
-  | 'approvals'
+  | 'approvalPage'
   | 'approve'
   | 'auditPage'
   | 'backlog'
@@ -17,6 +17,7 @@ export type Reach = Pick<
   | 'losses'
   | 'matches'
   | 'names'
+  | 'openCallPage'
   | 'outlook'
   | 'override'
   | 'pause'
@@ -33,7 +34,6 @@ export type Reach = Pick<
   | 'revokeTopUp'
   | 'spend'
   | 'topUp'
-  | 'unknown'
   | 'usagePage'
   | 'verify'
 >;
@@ -64,8 +64,8 @@ export function confine(admin: Admin, tenant: string): Reach {
     scope.tenant === tenant && isOwn(await admin.usage(rule, scope)) ? scope : refuse();
 
   return {
-    approvals: async (query) => admin.approvals(narrowed(query)),
-    unknown: async (query) => admin.unknown(narrowed(query)),
+    approvalPage: async (query) => admin.approvalPage(narrowed(query)),
+    openCallPage: async (query) => admin.openCallPage(narrowed(query)),
     breakers: async (query) => admin.breakers(narrowed(query)),
     usagePage: async (query) => admin.usagePage(narrowed(query)),
     auditPage: async (query) => admin.auditPage(narrowed(query)),

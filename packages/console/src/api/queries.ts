@@ -18,8 +18,8 @@ export const queries = {
   overview: endpoint({}, async ({ admin, by, readOnly, tenant }) => {
     const seesAll = tenant === undefined;
     const [approvals, unknown, breakers, pauses, losses, backlog, policies] = await Promise.all([
-      admin.approvals(),
-      admin.unknown(),
+      admin.approvalPage({ limit: 1 }),
+      admin.openCallPage({ state: ['unknown'], limit: 1 }),
       admin.breakers(),
       admin.pauses(),
       admin.losses(),
@@ -32,8 +32,8 @@ export const queries = {
       tenant,
       now: Date.now(),
       counts: {
-        approvals: approvals.length,
-        unknown: unknown.length,
+        approvals: approvals.total,
+        unknown: unknown.total,
         breakers: breakers.filter(({ shadow }) => !shadow).length,
         pauses: pauses.length,
       },
@@ -48,7 +48,7 @@ export const queries = {
   approvals: endpoint(
     { ...calls, status: v.optional(v.picklist(['pending', 'approved'])) },
     async ({ admin }, { offset, size, ...filter }) => {
-      const page = pageOf(await admin.approvals(filter), { offset, size });
+      const page = await pageFrom((part) => admin.approvalPage({ ...filter, ...part }), { offset, size });
       return { ...page, rows: page.rows.map((approval) => showApproval(approval, 'list')) };
     },
   ),
@@ -64,8 +64,8 @@ export const queries = {
         })),
     );
   }),
-  unknown: endpoint(calls, async ({ admin }, { offset, size, ...filter }) =>
-    pageOf(await admin.unknown(filter), { offset, size }),
+  unknown: endpoint(calls, ({ admin }, { offset, size, ...filter }) =>
+    pageFrom((part) => admin.openCallPage({ ...filter, ...part, state: ['unknown'] }), { offset, size }),
   ),
   story: endpoint(
     { id: optionalText, tool: optionalText, key: v.optional(v.array(v.string())), tenant: optionalText },

@@ -12,12 +12,13 @@ import type { CheckpointOptions } from '../ledger/seals.ts';
 import type { AuditFilter } from '../ledger/sieve.ts';
 import type { SpendQuery, SpendReport } from '../ledger/spend.ts';
 import type { Story } from '../ledger/story.ts';
-import type { UsagePage, UsageQuery } from '../ledger/usage.ts';
+import type { ListPage, ListQuery, ScopeQuery } from '../ledger/list-page.ts';
+import type { UsageQuery } from '../ledger/usage.ts';
 import type { Approval, ApprovalQuery, Approving } from './approvals.ts';
 import type { AuditPage, AuditQuery } from '../ledger/audit.ts';
 import type { FollowOptions } from '../ledger/follow.ts';
 import type { Backlog } from './backlog.ts';
-import type { OpenCall, OpenCallQuery, ResolvedAll } from './calls.ts';
+import type { ResolvedAll } from './calls.ts';
 import type { ActionName, Adjustment, Correction } from './charges.ts';
 import type { OpenBreaker, ResetOptions } from './controls.ts';
 import type { Erased, EraseOptions } from './erase.ts';
@@ -25,7 +26,7 @@ import type { Exhausted } from './exhausted.ts';
 import type { IndexOptions, Names } from './indexing.ts';
 import type { Override, TopUp } from './limits.ts';
 import type { Outlook } from './outlook.ts';
-import type { ListQuery, ScopeQuery } from './list-query.ts';
+import type { OpenCall, OpenCallQuery } from './open-calls.ts';
 import type { Matches, PauseOptions, PauseTarget } from './pauses.ts';
 import type { Pruned, PruneOptions } from './prune.ts';
 import type { Reader } from './reader.ts';
@@ -43,7 +44,7 @@ export interface Admin {
   /** Where every limit stands, for every scope that has used it. */
   allUsage(): Promise<Usage[]>;
   /** The same, filtered and paged, with the fullest first. */
-  usagePage(query?: UsageQuery): Promise<UsagePage>;
+  usagePage(query?: UsageQuery): Promise<ListPage<Usage>>;
   /** The limits that refused one of the last day's calls and still have no room for it, the latest first. */
   exhausted(query?: ScopeQuery): Promise<Exhausted[]>;
   /** Gives one scope its own maximum, for good or for a while. */
@@ -59,6 +60,8 @@ export interface Admin {
   unknown(query?: ListQuery): Promise<OpenCall[]>;
   /** Every call that holds something: running, suspended or unknown. */
   openCalls(query?: OpenCallQuery): Promise<OpenCall[]>;
+  /** A page of the same, and how many match. */
+  openCallPage(query?: OpenCallQuery): Promise<ListPage<OpenCall>>;
   /** Says what became of an unknown call. With a `value`, duplicates get it as a replay. */
   resolve(id: string, finding: Finding & Signed): Promise<void>;
   /** Says the same of many unknown calls. Those that happened are charged what they hold. */
@@ -74,6 +77,8 @@ export interface Admin {
 
   /** The pending requests, or those that are approved and have not run, oldest first. */
   approvals(query?: ApprovalQuery): Promise<Approval[]>;
+  /** A page of the same, and how many match. */
+  approvalPage(query?: ApprovalQuery): Promise<ListPage<Approval>>;
   /** One request, in any state. */
   approval(id: string): Promise<Approval | undefined>;
   /** What would follow if a request were approved now. It changes nothing. */

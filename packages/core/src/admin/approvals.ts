@@ -6,9 +6,12 @@ import type { CallFacts, Signed } from '../engine/events.ts';
 import { LISTS, splitId } from '../engine/keys.ts';
 import { approve, closeOverruled, noSuchRequest, reject } from '../engine/operations/answer.ts';
 import { read } from '../engine/operations/read.ts';
+import { type ListPage, listPage, type ListQuery } from '../ledger/list-page.ts';
+import type { Listing } from '../ledger/listing.ts';
+import { textOfRow } from '../ledger/words.ts';
+import type { SqlDatabase } from '../stores/sql.ts';
 import { decode } from '../values/codec.ts';
 import { type AdminContext, collect, signature } from './context.ts';
-import { type ListQuery, Selection } from './list-query.ts';
 
 /** A request for approval, as an approver sees it. */
 export interface Approval
@@ -41,21 +44,51 @@ function view(record: ApprovalRecord, now: number): Approval {
   return { ...rest, ...facts, recipients, status, args: shown && decode(shown.args) };
 }
 
-export async function listApprovals(context: AdminContext, query: ApprovalQuery = {}): Promise<Approval[]> {
+/** The requests that are pending or approved, or have expired unannounced, oldest first. */
+export const APPROVALS: Listing<Approval> = {
+  table: 'approvals',
+  lists: [LISTS.approvals, LISTS.approved],
+  // A request that its call no longer needs is closed with no event that names it.
+  fewRows: 200,
+  read(txn, key) {
+    const record = txn.get<ApprovalRecord>(key);
+    if (record === undefined || !isOpen(record)) return undefined;
+    const kind = statusOf(record, txn.now);
+    const staleAt = kind === 'expired' ? (txn.entry(key)?.expiresAt ?? Infinity) : record.expiresAt;
+    const row = (): Approval => view(record, txn.now);
+    // A copy of the arguments must not outlive the request.
+    const text = (isPrivate: boolean): string => (isPrivate ? textOfRow(row()) : '');
+    return {
+      row,
+      kind,
+      rank: record.createdAt,
+      staleAt,
+      tool: record.facts.tool,
+      scope: record.facts.scope,
+      text,
+    };
+  },
+  noting:
+    (keys) =>
+    ({ type, approvalId, replaces }) => {
+      if (approvalId) keys.add(requestKey(approvalId));
+      if (type === 'approve' && replaces) keys.add(requestKey(replaces));
+    },
+};
+
+export async function approvalPage(
+  { ledger }: AdminContext,
+  query: ApprovalQuery = {},
+): Promise<ListPage<Approval>> {
   const { status = 'pending' } = query;
   if (!isOpen({ status }))
     throw new AdminError(
       'invalid_input',
       'status must be pending or approved. The audit has the requests that have ended.',
     );
-  const selection = new Selection<Approval>(query, ({ createdAt }) => createdAt);
-  await collect(
-    context,
-    status === 'pending' ? LISTS.approvals : LISTS.approved,
-    (_key, record: ApprovalRecord, now) =>
-      statusOf(record, now) === status ? selection.add(view(record, now)) : undefined,
-  );
-  return selection.page;
+  const read = (db: SqlDatabase): Promise<ListPage<Approval>> =>
+    listPage(ledger, db, APPROVALS, query, [status]);
+  return query.search ? read(ledger.temporary) : ledger.useOwn(read);
 }
 
 export async function findApproval(context: AdminContext, id: string): Promise<Approval | undefined> {

@@ -1,13 +1,16 @@
 import { homeOf } from '../commit/recorded-policy.ts';
-import { type ApprovalRecord, isOpen, statusOf } from '../engine/approvals.ts';
-import { type CallRecord, stateOf } from '../engine/call-record.ts';
 import { type Cursor, passedBy } from '../engine/cursor.ts';
 import type { Heartbeat } from '../engine/heartbeat.ts';
-import { LISTS, slotOf } from '../engine/keys.ts';
-import { lapsedInSilence, onUnknown } from '../engine/operations/unknown.ts';
+import { LISTS } from '../engine/keys.ts';
+import { endingOf } from '../engine/operations/unknown.ts';
+import { refresh } from '../ledger/listing.ts';
+import { joined, raw, sql } from '../ledger/sql.ts';
+import type { SqlDatabase } from '../stores/sql.ts';
 import type { Store } from '../stores/store.ts';
 import { anyOf } from '../values/wildcard.ts';
+import { APPROVALS } from './approvals.ts';
 import { type AdminContext, collect, timeOf } from './context.ts';
+import { OPEN_CALLS, UNKNOWN_KINDS } from './open-calls.ts';
 import { END, eventsIn, readPages } from '../commit/log.ts';
 
 /** A worker that has been silent for longer than this is taken to be gone. */
@@ -43,25 +46,12 @@ export async function backlog(context: AdminContext): Promise<Backlog> {
   const workers = await workersOf(context);
   const isServed = servedBy(workers);
 
-  const counts = { approved: 0, expired: 0, unknown: 0 };
-  const unserved = new Set<string>();
-  for (const list of [LISTS.approvals, LISTS.approved]) {
-    await collect(context, list, (_key, record: ApprovalRecord, now) => {
-      const status = statusOf(record, now);
-      if (status === 'expired' && isOpen(record)) counts.expired++;
-      if (status === 'approved') counts.approved++;
-      const tool = context.rulebook.currentTool(record.facts.tool);
-      if (status === 'approved' && !isServed(tool)) unserved.add(tool);
-    });
-  }
-  await collect(context, LISTS.openCalls, (key, record: CallRecord, now) => {
-    if (stateOf(record, now) !== 'unknown') return;
-    const ending = onUnknown(context.rulebook, { slot: slotOf(key), attempt: record.attempt, record }, false);
-    if (lapsedInSilence(record, now) || (ending && ending.dueAt <= now)) counts.unknown++;
-  });
-
-  const sinks = await sinkStatuses(context);
   const now = await timeOf(homeOf(context.shards));
+  const { tools, ...counts } = await context.ledger.useOwn((db) => waiting(context, db, now));
+  const unserved = new Set(
+    tools.map((tool) => context.rulebook.currentTool(tool)).filter((tool) => !isServed(tool)),
+  );
+  const sinks = await sinkStatuses(context);
   const areStuck = sinks.some(
     ({ retrying, waitingSince = now }) => retrying > 0 || now - waitingSince > GONE_AFTER_MS,
   );
@@ -72,6 +62,39 @@ export async function backlog(context: AdminContext): Promise<Backlog> {
     sinks,
     unattended:
       !workers.some(({ alive }) => alive) && (areStuck || Object.values(counts).some((count) => count > 0)),
+  };
+}
+
+/** How much waits, and the tools of the approved calls. */
+async function waiting(
+  { ledger, rulebook }: AdminContext,
+  db: SqlDatabase,
+  now: number,
+): Promise<Pick<Backlog, 'approved' | 'expired' | 'unknown'> & { tools: string[] }> {
+  type Count = { kind: string; tool: string; count: unknown };
+  const counted = (table: string, kinds: string[], where = raw('true')): Promise<Count[]> =>
+    db.query(sql`select kind, tool, count(*) as count from ${raw(`@${table}`)}
+      where kind in (${joined(kinds)}) and ${where} group by kind, tool`);
+  const total = (counts: Count[]): number => counts.reduce((sum, { count }) => sum + Number(count), 0);
+
+  await Promise.all([refresh(ledger, db, APPROVALS), refresh(ledger, db, OPEN_CALLS)]);
+  const { approved = [], expired = [] } = Object.groupBy(
+    await counted('approvals', ['approved', 'expired']),
+    ({ kind }) => kind,
+  );
+  const due: Count[] = [];
+  for (const group of await counted('calls', UNKNOWN_KINDS)) {
+    const { kind, tool } = group;
+    const { ending, afterMs } = endingOf(rulebook, tool, kind === 'free', false);
+    if (kind === 'lapsed' || (ending !== 'keep' && afterMs === 0)) due.push(group);
+    else if (ending !== 'keep')
+      due.push(...(await counted('calls', [kind], sql`tool = ${tool} and since <= ${now - afterMs}`)));
+  }
+  return {
+    approved: total(approved),
+    expired: total(expired),
+    unknown: total(due),
+    tools: approved.map(({ tool }) => tool),
   };
 }
 

@@ -5,8 +5,9 @@ import { type Halt, type HaltedJob, haltOf } from '../engine/halts.ts';
 import { LISTS } from '../engine/keys.ts';
 import { resetRule } from '../engine/operations/reset.ts';
 import type { BreakerState } from '../engine/rules/breaker.ts';
+import type { ScopeQuery } from '../ledger/list-page.ts';
+import { mentioning } from '../ledger/words.ts';
 import { type AdminContext, collect, signature } from './context.ts';
-import { inScope, mentioning, type ScopeQuery } from './list-query.ts';
 
 /** A failure breaker that is open, or a job that a rule has halted. */
 export interface OpenBreaker {
@@ -28,6 +29,9 @@ export interface ResetOptions extends Signed {
 
 export async function openBreakers(context: AdminContext, query: ScopeQuery = {}): Promise<OpenBreaker[]> {
   const { rulebook, shards } = context;
+  const values = Object.entries(scopeOf(query.scope));
+  const isInScope = ({ scope }: { scope: Scope }): boolean =>
+    values.every(([name, value]) => scope[name] === value);
   const breakers = await collect(
     context,
     LISTS.breakers,
@@ -44,7 +48,7 @@ export async function openBreakers(context: AdminContext, query: ScopeQuery = {}
   );
   const halted = await collect(context, LISTS.haltedJobs, (key, { scope }: HaltedJob) => ({ key, scope }));
   const jobs = await Promise.all(
-    halted.filter(inScope(query.scope)).map(async ({ key, scope }): Promise<OpenBreaker[]> => {
+    halted.filter(isInScope).map(async ({ key, scope }): Promise<OpenBreaker[]> => {
       const halt = await shards.forScope(scope).committer.submit<Halt | 'lifted' | undefined>({
         keys: [key],
         repeatable: true,
@@ -55,7 +59,7 @@ export async function openBreakers(context: AdminContext, query: ScopeQuery = {}
         : [];
     }),
   );
-  return [...breakers.filter(inScope(query.scope)), ...jobs.flat()].filter(mentioning(query.search));
+  return [...breakers.filter(isInScope), ...jobs.flat()].filter(mentioning(query.search));
 }
 
 export async function reset(

@@ -1,4 +1,5 @@
 import { StoreUnavailableError } from '../commit/errors.ts';
+import { END } from '../commit/log.ts';
 import type { StoreOptions } from '../commit/shards.ts';
 import { plainScope } from '../engine/audit-hashes.ts';
 import type { PolicySource } from '../engine/policy.ts';
@@ -10,11 +11,12 @@ import { checkpoint } from '../ledger/seals.ts';
 import { spend } from '../ledger/spend.ts';
 import { allUsage, usagePage } from '../ledger/usage.ts';
 import { isObject } from '../values/path.ts';
-import { approveRequest, findApproval, listApprovals, rejectRequest } from './approvals.ts';
+import { approvalPage, approveRequest, findApproval, rejectRequest } from './approvals.ts';
 import { audit, auditEnd, auditPage } from '../ledger/audit.ts';
 import { follow } from '../ledger/follow.ts';
 import { backlog } from './backlog.ts';
-import { openCalls, resolve, resolveAll } from './calls.ts';
+import { resolve, resolveAll } from './calls.ts';
+import { openCallPage } from './open-calls.ts';
 import type { AdminContext } from './context.ts';
 import { openBreakers, reset } from './controls.ts';
 import { followPolicy, type Preference } from './current-policy.ts';
@@ -84,15 +86,17 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     revokeTopUp: async (rule, scope, id, signed) =>
       revokeTopUp(await current(), rule, plain(scope), id, signed),
     reader: (scope) => reader(current, scope),
-    unknown: (query) => openCalls(context, { ...query, state: ['unknown'] }),
-    openCalls: (query) => openCalls(context, query),
+    unknown: (query) => admin.openCalls({ ...query, state: ['unknown'] }),
+    openCalls: async (query) => (await openCallPage(context, { ...query, limit: query?.limit ?? END })).rows,
+    openCallPage: (query) => openCallPage(context, query),
     resolve: async (id, finding) => resolve(await current(), id, finding),
     resolveAll: async (ids, finding) => resolveAll(await current(), ids, finding),
     correct: async (id, correction) => correct(await current(), id, correction),
     reopen: async (id, signed) => reopen(await current(), id, signed),
     adjust: async (adjustment) => adjust(await current(), adjustment),
     call: async (name) => call(await current(), name),
-    approvals: (query) => listApprovals(context, query),
+    approvals: async (query) => (await approvalPage(context, { ...query, limit: query?.limit ?? END })).rows,
+    approvalPage: (query) => approvalPage(context, query),
     approval: (id) => findApproval(context, id),
     outlook: async (id) => outlook(await current(), id),
     approve: async (id, approving) => approveRequest(await current(), id, approving),

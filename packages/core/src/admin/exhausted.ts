@@ -6,8 +6,9 @@ import { Limit } from '../engine/rules/limit/limit.ts';
 import { type Usage, usageOf } from '../engine/rules/limit/usage.ts';
 import { usagePage } from '../ledger/usage.ts';
 import { auditPage } from '../ledger/audit.ts';
+import type { ScopeQuery } from '../ledger/list-page.ts';
+import { mentioning } from '../ledger/words.ts';
 import type { AdminContext } from './context.ts';
-import { mentioning, type ScopeQuery } from './list-query.ts';
 
 const LATELY_MS = 86_400_000;
 const MAX_REFUSALS = 1000;

@@ -2,10 +2,13 @@ import type { Shard } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { passedBy } from '../engine/cursor.ts';
 import { namesIn } from '../ledger/charges.ts';
-import { refreshCounters } from '../ledger/counters.ts';
 import type { CatchUp } from '../ledger/ledger.ts';
 import { offloadPages, requireOwnArchive } from '../ledger/offload.ts';
-import { readPosition } from '../ledger/position.ts';
+import { refresh } from '../ledger/listing.ts';
+import { sql } from '../ledger/sql.ts';
+import { counters } from '../ledger/usage.ts';
+import { APPROVALS } from './approvals.ts';
+import { OPEN_CALLS } from './open-calls.ts';
 import { cursorsIn } from './backlog.ts';
 import type { AdminContext } from './context.ts';
 import { policiesOf } from './doubts.ts';
@@ -39,7 +42,9 @@ export async function index({ ledger, rulebook }: AdminContext, options: IndexOp
     await ledger.restart(db, reseal);
   }
   await ledger.catchUp(db, options);
-  await refreshCounters(ledger, db, rulebook);
+  await refresh(ledger, db, counters(ledger, rulebook));
+  if (db !== ledger.separate)
+    await Promise.all([refresh(ledger, db, APPROVALS), refresh(ledger, db, OPEN_CALLS)]);
   if (offload) {
     const passed = async ({ store }: Shard): Promise<number> =>
       Math.min(...(await cursorsIn(store)).map(passedBy));
@@ -66,5 +71,6 @@ export async function names(context: AdminContext): Promise<Names> {
 /** Has tables that are in use follow a removal at once. The admin's next query would, but an analyst's would not. */
 export async function followRemoval(context: AdminContext): Promise<void> {
   const db = context.ledger.asItIs;
-  if (db && (await readPosition(db, 0))) await index(context);
+  const used = await db?.query(sql`select shard from @shards union all select shard from @followed`);
+  if (used?.length) await index(context);
 }

@@ -1,3 +1,4 @@
+import { END } from '../commit/log.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { scopeOf, validated } from '../engine/admin-input.ts';
 import type { CallFacts, Signed } from '../engine/events.ts';
@@ -10,9 +11,9 @@ import { hashOf } from '../values/hash.ts';
 import { isObject } from '../values/path.ts';
 import { few } from '../values/similar.ts';
 import { count, joined } from '../values/words.ts';
-import { openCalls } from './calls.ts';
 import { type AdminContext, collect, signature } from './context.ts';
 import { type CheckingContext, requireMatchable, toolsOf, wasSeen } from './doubts.ts';
+import { openCallPage } from './open-calls.ts';
 
 /**
  * What a kill switch stops: `'all'`, or the calls with all of these values. A name is one from the scope, or `tool`
@@ -118,8 +119,11 @@ export async function matches(context: CheckingContext, input: PauseTarget): Pro
   const isCovered = (call: CallFacts): boolean =>
     covers(target, call, context.rulebook, context.shards.secret);
   const tools = toolsOf(context, target);
-  const [open, seenLately] = await Promise.all([openCalls(context), wasSeen(context, target)]);
-  const running = open.filter((call) => call.state === 'running' && isCovered(call)).length;
+  const [{ rows }, seenLately] = await Promise.all([
+    openCallPage(context, { state: ['running'], limit: END }),
+    wasSeen(context, target),
+  ]);
+  const running = rows.filter(isCovered).length;
   const namesTools = (target.tool ?? target.scope.vendor) !== undefined && tools.length > 0;
   const summary = joined(
     namesTools && `It covers ${few(tools, 'and')}.`,

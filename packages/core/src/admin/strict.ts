@@ -12,8 +12,13 @@ import { CHARGES, FILTER, GROUPING, LIST, only, PAGED_FILTER, SIGNED } from './o
 /** An admin whose methods do not succeed in silence on an unknown option, or on a name that matches nothing. */
 export function strict(admin: Admin, checking: () => Promise<CheckingContext>): Admin {
   const explain = async (named: Named | undefined): Promise<void> => explainNothing(await checking(), named);
-  const listed = async <Row>(rows: Promise<Row[]>, named: Named | undefined): Promise<Row[]> => {
-    if ((await rows).length === 0 && (named?.tool ?? named?.scope) !== undefined) await explain(named);
+  const listed = async <Rows extends unknown[] | { total: number }>(
+    found: Promise<Rows>,
+    named: Named | undefined,
+  ): Promise<Rows> => {
+    const rows = await found;
+    const isEmpty = (Array.isArray(rows) ? rows.length : rows.total) === 0;
+    if (isEmpty && (named?.tool ?? named?.scope) !== undefined) await explain(named);
     return rows;
   };
   const explainCharges = ({ tool, meter, agent, tenant, scope }: ChargeFilter = {}): Promise<void> =>
@@ -40,13 +45,11 @@ export function strict(admin: Admin, checking: () => Promise<CheckingContext>): 
         await requireNamesACall(checking, usage.scope);
       return usage;
     },
-    async usagePage(query) {
-      const page = await admin.usagePage(
-        only({ rule: true, scope: true, search: true, offset: true, limit: true }, query),
-      );
-      if (page.total === 0 && query?.scope) await explain({ scope: query.scope });
-      return page;
-    },
+    usagePage: async (query) =>
+      listed(
+        admin.usagePage(only({ rule: true, scope: true, search: true, offset: true, limit: true }, query)),
+        { scope: query?.scope },
+      ),
     async override(rule, scope, override) {
       if (only({ ...SIGNED, max: true, ttl: true }, override)?.max !== null) await requireGroup(rule, scope);
       return admin.override(rule, scope, override);
@@ -61,6 +64,8 @@ export function strict(admin: Admin, checking: () => Promise<CheckingContext>): 
     breakers: async (query) => admin.breakers(only({ scope: true, search: true }, query)),
     unknown: async (query) => listed(admin.unknown(only(LIST, query)), query),
     openCalls: async (query) => listed(admin.openCalls(only({ ...LIST, state: true }, query)), query),
+    openCallPage: async (query) => listed(admin.openCallPage(only({ ...LIST, state: true }, query)), query),
+    approvalPage: async (query) => listed(admin.approvalPage(only({ ...LIST, status: true }, query)), query),
     approvals: async (query) => listed(admin.approvals(only({ ...LIST, status: true }, query)), query),
     resolve: async (id, finding) =>
       admin.resolve(id, only({ ...SIGNED, happened: true, value: true, cost: true, basis: true }, finding)),

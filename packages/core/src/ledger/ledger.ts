@@ -34,8 +34,8 @@ export class Ledger {
   readonly separate: SqlDatabase | undefined;
   /** The database that outlives this process, if there is one. */
   readonly lasting: SqlDatabase | undefined;
-  /** Queries of one admin take turns, or each would project the same pages. */
-  #turn: Promise<unknown> = Promise.resolve();
+  /** Queries of one admin take turns at each table, or each would read the same pages. */
+  readonly #turns = new Map<string, Promise<unknown>>();
   #hasWarned = false;
 
   constructor(options: StoreOptions & LedgerOptions, rulebook: Rulebook | undefined) {
@@ -53,7 +53,7 @@ export class Ledger {
   }
 
   get database(): SqlDatabase {
-    return this.lasting ?? this.#temporary();
+    return this.lasting ?? this.temporary;
   }
 
   /** The tables as far as they have got, if there are any. */
@@ -71,8 +71,13 @@ export class Ledger {
         'This role cannot bring the ledger up to date. A temporary one is used, which is slower.';
       if (!this.#hasWarned) this.shards.onError(new Error(message, { cause }));
       this.#hasWarned = true;
-      return work(this.#temporary());
+      return work(this.temporary);
     }
+  }
+
+  /** The same for the lists of what waits for a person, which must work while a separate ledger is away. */
+  useOwn<T>(work: (db: SqlDatabase) => Promise<T>): Promise<T> {
+    return this.separate ? work(this.temporary) : this.use(work);
   }
 
   /** Runs a query on tables that hold every commit which has been answered. */
@@ -90,7 +95,7 @@ export class Ledger {
 
   /** Gives the page that each shard's tables have reached, at least. */
   catchUp(db: SqlDatabase, options: CatchUp): Promise<number[]> {
-    return this.inTurn(async () => {
+    return this.inTurn('events', async () => {
       const advanceOf = progressOver(this.shards.all.length, options);
       const ends: number[] = [];
       for (const [shard, one] of this.shards.all.entries()) {
@@ -107,9 +112,12 @@ export class Ledger {
     });
   }
 
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
+  inTurn<T>(table: string, work: () => Promise<T>): Promise<T> {
+    const result = Promise.resolve(this.#turns.get(table)).then(work);
+    this.#turns.set(
+      table,
+      result.catch(() => {}),
+    );
     return result;
   }
 
@@ -117,6 +125,7 @@ export class Ledger {
   async restart(db: SqlDatabase, reseal: boolean): Promise<void> {
     await db.write(sql`update @shards set seq = ${UNBUILT}, round = round + 1`, [
       sql`delete from @names`,
+      sql`update @followed set seq = -1`,
       ...(reseal ? [sql`delete from @seals`] : []),
     ]);
   }
@@ -133,7 +142,8 @@ export class Ledger {
       );
   }
 
-  #temporary(): SqlDatabase {
+  /** Tables that only this process can read, and that go with it. */
+  get temporary(): SqlDatabase {
     const db = temporary.get(this.stores[0] as Store) ?? temporaryLedger();
     temporary.set(this.stores[0] as Store, db);
     return db;

@@ -7,7 +7,7 @@ import { PAGES_PER_PART, partOf, termOf } from './terms.ts';
 const MAX_PARTS_AT_ONCE = 64;
 const ENOUGH_RUNS = 200;
 
-/** Values that a run of pages must have: one from each list. */
+/** Values that one event must have: one from each list. */
 export type Needs = readonly (readonly string[])[];
 
 /** The pages that can hold events from `since` and before `until`. The log is in order of time, but for its `disorder`. */
@@ -48,7 +48,7 @@ export async function* runsWith(
     // As a value and not as a join, so that the planner keeps to this order.
     const hasToo = others.map(
       (list) => sql`(select 1 from @terms where shard = run.shard and part = run.part and ${list}
-        and last_seq = run.last_seq limit 1) is not null`,
+        and last_seq = run.last_seq and (places & run.places) <> 0 limit 1) is not null`,
     );
     const rows = await db.query<{ first_seq: unknown; last_seq: unknown }>(
       sql`select distinct first_seq, last_seq from @terms as run where ${allOf(within, leading, ...hasToo)}`,

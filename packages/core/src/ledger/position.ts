@@ -34,7 +34,7 @@ export async function readPosition(db: SqlDatabase, shard: number): Promise<Posi
 
 export async function createPosition(db: SqlDatabase, shard: number): Promise<void> {
   await db.write(
-    sql`insert into @shards values (${shard}, 0, 0, '', '', 0, 0, 0, -1, '') on conflict do nothing`,
+    sql`insert into @shards values (${shard}, 0, 0, '', '', 0, 0, 0) on conflict do nothing`,
     [],
   );
 }

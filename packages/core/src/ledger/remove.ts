@@ -18,9 +18,7 @@ export async function emptyTables(db: SqlDatabase, position: Position): Promise<
     ['terms', 'part'],
   ] as const)
     if (!(await removeThrough(db, position, table, column, end))) return;
-  await db.write(moving(position, { seq: 0, chain: '', tip: '', latest: 0, disorder: 0, pruned: 0 }), [
-    sql`update @shards set usage_seq = -1 where shard = ${position.shard}`,
-  ]);
+  await db.write(moving(position, { seq: 0, chain: '', tip: '', latest: 0, disorder: 0, pruned: 0 }), []);
 }
 
 /** Takes out what a prune has taken from the log. A ledger that had not got that far goes on from the cut. */

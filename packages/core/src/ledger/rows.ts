@@ -111,6 +111,7 @@ export class Rows {
       seq,
       at,
       meter,
+      Number(`${amount}e9`),
       amount,
       ...shared,
     ]);
@@ -135,8 +136,8 @@ export class Rows {
   #endRun(): void {
     const [first, last] = [this.#run[0]?.seq, this.#run.at(-1)?.seq];
     if (first === undefined || last === undefined) return;
-    for (const term of termsOf(this.#run.flatMap(({ events }) => events)))
-      this.#terms.push([this.#shard, partOf(last), term, last, first]);
+    for (const [term, places] of termsOf(this.#run.flatMap(({ events }) => events)))
+      this.#terms.push([this.#shard, partOf(last), term, last, first, places]);
     [this.#run, this.#inRun] = [[], 0];
   }
 }

@@ -1,12 +1,11 @@
 import type { ScopeInput } from '../engine/action.ts';
-import { AdminError } from '../engine/admin-error.ts';
 import type { AuditEvent } from '../engine/events.ts';
 import { boundsOf, type Period, scopeOf } from '../engine/admin-input.ts';
 import type { Watched } from '../commit/log.ts';
 import type { Needs } from './narrow.ts';
 import { pairsOf, SHADOW, valuesOf } from './terms.ts';
+import { searchOf } from './words.ts';
 
-const MAX_SEARCH_LENGTH = 1024;
 /** More conditions than this narrow a search no further. */
 const MAX_NEEDS = 8;
 
@@ -46,9 +45,7 @@ export function sieveFor(filter: AuditFilter): Sieve {
   const scope = scopeOf(filter.scope);
   const { job } = scopeOf({ job: filter.job });
   const types = filter.type === undefined ? undefined : [filter.type].flat();
-  const search = filter.search?.trim().toLowerCase() ?? '';
-  if (search.length > MAX_SEARCH_LENGTH)
-    throw new AdminError('invalid_input', `A search has at most ${MAX_SEARCH_LENGTH} characters.`);
+  const search = searchOf(filter.search).toLowerCase();
   const words = search.match(/\S+/g) ?? [];
   const named = Object.entries(scope);
 

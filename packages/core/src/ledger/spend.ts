@@ -1,11 +1,11 @@
 import { AdminError } from '../engine/admin-error.ts';
-import type { SqlDatabase, Statement } from '../stores/sql.ts';
-import { formatAmount, signedUnits } from '../values/amount.ts';
+import { formatAmount } from '../values/amount.ts';
 import { type Bucketing, bucketOf } from './buckets.ts';
 import { type ChargeFilter, chargesWhere, namesIn, valueNamed } from './charges.ts';
 import { wholeNumber } from '../engine/admin-input.ts';
 import type { Ledger } from './ledger.ts';
-import { fieldOf, joined, raw, sql } from './sql.ts';
+import { allOf } from './sql.ts';
+import { largest, type Sum, sumsOf } from './sums.ts';
 
 /** The names of a row's own figures. */
 const RESERVED = ['at', 'measured', 'estimated', 'total', 'calls', 'tokens'];
@@ -47,8 +47,6 @@ export interface SpendReport {
   total: number;
 }
 
-type Row = Record<string, string | null>;
-
 /** A name that no call has had is an error, unless `hidesNames`: which names there are tells of other scopes' calls. */
 export async function spend(
   ledger: Ledger,
@@ -62,8 +60,7 @@ export async function spend(
     throw new AdminError('invalid_input', `by must be a list of names, and none of: ${RESERVED.join(', ')}.`);
   const by = [...new Set(query.by)].filter((name) => name !== 'meter');
   const offset = wholeNumber('offset', query.offset ?? 0, 0);
-  const end =
-    query.limit === undefined ? Number.MAX_SAFE_INTEGER : offset + wholeNumber('limit', query.limit, 1);
+  const limit = wholeNumber('limit', query.limit ?? Number.MAX_SAFE_INTEGER - offset, 1);
 
   return ledger.current(query, async (db) => {
     const names = await namesIn(db);
@@ -71,59 +68,35 @@ export async function spend(
     const values = by.map((name) => valueNamed(db, name, scopeNames));
     const where = await chargesWhere(ledger, db, query, scopeNames);
     const bucket = await bucketOf(db, where, query);
-    const classes = names('tokens');
-    const groups = by.map((_, index) => raw(`name${index}`));
-    const selected = [
-      sql`${bucket ?? 0} as bucket`,
-      raw('meter'),
-      ...values.map((value, index) => sql`coalesce(${value}, '') as ${groups[index] as Statement}`),
-    ];
-    const figures = [
-      sql`${sumOf(db, 0)} as measured`,
-      sql`${sumOf(db, 1)} as estimated`,
-      raw('count(call_id) as calls'),
-      ...classes.map(
-        (name, index) =>
-          sql`sum(cast(${fieldOf(db, 'tokens', name)} as bigint)) filter (where tokens is not null) as ${raw(`tokens${index}`)}`,
-      ),
-    ];
-    const largest = raw('cast(measured as numeric) + cast(estimated as numeric) desc');
-    // The first row of each bucket and meter comes in any case, since it tells the total.
-    const rows =
-      await db.query<Row>(sql`select *, cast(measured as text) as sure, cast(estimated as text) as unsure from (
-        select *, count(*) over () as all_rows,
-          row_number() over (partition by bucket, meter order by ${joined([largest, ...groups])}) as place
-        from (select ${joined([...selected, ...figures])} from @charges where ${where}
-          group by ${joined(selected.map((_, index) => index + 1))}) as sums
-      ) as ranked where place = 1 or (place > ${offset} and place <= ${end}) order by bucket, meter, place`);
-
-    const rowOf = (row: Row): SpendRow => {
-      const [measured, estimated] = [signedUnits(row.sure ?? '0'), signedUnits(row.unsure ?? '0')];
-      const tokens = classes.flatMap((name, index) => {
-        const count = row[`tokens${index}`] ?? null;
-        return count === null ? [] : [[name, Number(count)] as const];
+    const hasOneMeter = query.meter !== undefined || names('meter').length === 1;
+    const grouping = { bucket, values, where };
+    const page =
+      offset > 0 || query.limit !== undefined
+        ? await largest(db, grouping, { offset, limit }, hasOneMeter)
+        : undefined;
+    const sums = await sumsOf(db, { ...grouping, where: allOf(where, page?.where) }, names('tokens'));
+    const rows = (page ? sums.filter(page.has) : sums).sort(inOrder).map(({ at, meter, names, ...sum }) => {
+      const row: Partial<SpendRow> = bucket ? { at } : {};
+      by.forEach((name, index) => names[index] && (row[name] = names[index]));
+      return Object.assign(row, {
+        meter,
+        measured: formatAmount(sum.measured),
+        estimated: formatAmount(sum.total - sum.measured),
+        total: formatAmount(sum.total),
+        calls: sum.calls,
+        ...(sum.tokens && { tokens: sum.tokens }),
       });
-      return {
-        ...(bucket && { at: Number(row.bucket) }),
-        ...Object.fromEntries(
-          by.flatMap((name, index) => (row[`name${index}`] ? [[name, row[`name${index}`]]] : [])),
-        ),
-        meter: row.meter as string,
-        measured: formatAmount(measured),
-        estimated: formatAmount(estimated),
-        total: formatAmount(measured + estimated),
-        calls: Number(row.calls),
-        ...(tokens.length > 0 && { tokens: Object.fromEntries(tokens) }),
-      };
-    };
-    return {
-      rows: rows.filter(({ place }) => Number(place) > offset).map(rowOf),
-      total: Number(rows[0]?.all_rows ?? 0),
-    };
+    });
+    return { rows, total: page?.total ?? rows.length };
   });
 }
 
-function sumOf({ dialect }: SqlDatabase, estimated: 0 | 1): Statement {
-  const sum = raw(dialect === 'postgres' ? 'sum' : 'exact_sum');
-  return sql`coalesce(${sum}(amount) filter (where estimated = ${estimated}), 0)`;
+function inOrder(a: Sum, b: Sum): number {
+  const compare = <T>(one: T, other: T): number => (one < other ? -1 : one > other ? 1 : 0);
+  return (
+    a.at - b.at ||
+    compare(a.meter, b.meter) ||
+    compare(b.total, a.total) ||
+    compare(a.names.join('\0'), b.names.join('\0'))
+  );
 }

@@ -14,6 +14,12 @@ import { joined, raw, sql } from './sql.ts';
 /** More than live traffic can explain. It bounds the memory that an emptied table takes. */
 const MAX_SUSPECTS = 100_000;
 
+/** What a cell is compared by, for the types that each database spells in its own way. */
+const FORMS: Record<string, (cell: Cell) => Cell> = {
+  jsonb: inOrder,
+  float8: (cell) => Math.fround(Number(cell)),
+};
+
 type Table = 'events' | 'charges';
 
 /** A row that the table or the log has, and the other lacks. */
@@ -103,7 +109,7 @@ async function differing(
       where shard = ${shard} and seq between ${first} and ${last}`,
   );
   const textOf = (cells: readonly Cell[]): string =>
-    cells.map((cell, index) => (columns[index]?.[1] === 'jsonb' ? inOrder(cell) : cell)).join('\x1f');
+    cells.map((cell, index) => FORMS[columns[index]?.[1] ?? '']?.(cell) ?? cell).join('\x1f');
 
   const unmatched = new Map(expected.map((cells) => [textOf(cells), cells]));
   const extra = stored.map((row) => Object.values(row)).filter((cells) => !unmatched.delete(textOf(cells)));

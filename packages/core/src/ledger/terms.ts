@@ -56,15 +56,22 @@ export function pairsOf(
   return pairs;
 }
 
-/** The terms of some events. */
-export function termsOf(events: readonly AuditEvent[]): Set<number> {
-  const values = new Set<string>();
-  for (const event of events) {
-    for (const value of valuesOf(event)) values.add(value);
-    for (const pair of pairsOf(event, event.type)) values.add(pair);
-    for (const value of [event.action, event.replaces, event.shadow && SHADOW]) if (value) values.add(value);
+/** The terms of some events, each with a bit for every event that has it. */
+export function termsOf(events: readonly AuditEvent[]): Map<number, number> {
+  const values = new Map<string, number>();
+  events.forEach((event, place) => {
+    const add = (value: string | undefined): unknown =>
+      value && values.set(value, (values.get(value) ?? 0) | (1 << place));
+    valuesOf(event).forEach(add);
+    pairsOf(event, event.type).forEach(add);
+    [event.action, event.replaces, event.shadow && SHADOW].forEach(add);
+  });
+  const terms = new Map([[ANY_TERM, -1]]);
+  for (const [value, places] of values) {
+    const term = termOf(value);
+    terms.set(term, (terms.get(term) ?? 0) | places);
   }
-  return new Set([ANY_TERM, ...Array.from(values, termOf)]);
+  return terms;
 }
 
 /** A number for a value in any letter case. The ids of one slot share theirs with it, and others do by chance. */

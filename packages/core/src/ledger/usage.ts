@@ -1,76 +1,74 @@
-import type { Shard } from '../commit/shards.ts';
-import type { ScopeInput } from '../engine/action.ts';
+import { plainScope } from '../engine/audit-hashes.ts';
+import type { AuditEvent } from '../engine/events.ts';
+import { LISTS } from '../engine/keys.ts';
+import { standingOf } from '../engine/operations/standings.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
+import { Limit } from '../engine/rules/limit/limit.ts';
 import type { Usage } from '../engine/rules/limit/usage.ts';
-import type { SqlDatabase, Statement } from '../stores/sql.ts';
-import { listCounters, readCounters, refreshCounters } from './counters.ts';
-import { scopeOf, wholeNumber } from '../engine/admin-input.ts';
+import { hashOf } from '../values/hash.ts';
 import type { Ledger } from './ledger.ts';
-import { allOf, fieldOf, sql } from './sql.ts';
+import { type ListPage, listPage, type ListQuery } from './list-page.ts';
+import { listAll, type Listing } from './listing.ts';
 
-/** Which counters to list. */
-export interface UsageQuery {
+/** Which counters to list. A search looks in the rule's id and the scope. */
+export interface UsageQuery extends Pick<ListQuery, 'scope' | 'search' | 'offset' | 'limit'> {
   rule?: string | undefined;
-  /** Counters that have all of these values. */
-  scope?: ScopeInput | undefined;
-  /** Part of the rule's id or of a scope value, in any letter case. */
-  search?: string | undefined;
-  offset?: number | undefined;
-  /** The default is 100. */
-  limit?: number | undefined;
 }
 
 /** Some counters, and how many match in all. */
-export interface UsagePage {
-  rows: Usage[];
-  total: number;
-}
+export type UsagePage = ListPage<Usage>;
 
-export async function allUsage({ shards }: Ledger, rulebook: Rulebook): Promise<Usage[]> {
+export async function allUsage(ledger: Ledger, rulebook: Rulebook): Promise<Usage[]> {
   const all: Usage[] = [];
-  for (const shard of shards.all)
-    for await (const page of listCounters(shard, rulebook))
-      for (const [, one] of page) if (one) all.push(one.usage);
+  for (const shard of ledger.shards.all)
+    for await (const page of listAll(shard, counters(ledger, rulebook)))
+      for (const [, one] of page) if (one) all.push(one.row());
   return all;
 }
 
-/** The ledger picks and orders the counters, and their figures come from the store. */
-export async function usagePage(ledger: Ledger, rulebook: Rulebook, query: UsageQuery): Promise<UsagePage> {
-  const offset = wholeNumber('offset', query.offset ?? 0, 0);
-  const limit = wholeNumber('limit', query.limit ?? 100, 1);
-  const scope = Object.entries(scopeOf(query.scope));
-  const search = query.search?.trim();
-
-  const [listed, [counted]] = await ledger.use(async (db) => {
-    await refreshCounters(ledger, db, rulebook);
-    const where = allOf(
-      query.rule !== undefined && sql`rule = ${query.rule}`,
-      search ? mentions(search) : undefined,
-      ...scope.map(([name, value]) => hasValue(db, name, value)),
-    );
-    return Promise.all([
-      db.query<{ key: string; shard: number }>(
-        sql`select key, shard from @counters where ${where} order by fullness desc, key limit ${limit} offset ${offset}`,
-      ),
-      db.query<{ total: unknown }>(sql`select count(*) as total from @counters where ${where}`),
-    ]);
-  });
-
-  const found = new Map<string, Usage | undefined>();
-  for (const [shard, rows] of Map.groupBy(listed, (row) => row.shard)) {
-    const keys = rows.map(({ key }) => key);
-    const standings = await readCounters(ledger.shards.all[shard] as Shard, rulebook, keys);
-    keys.forEach((key, index) => found.set(key, standings[index]?.usage));
-  }
-  return { rows: listed.flatMap(({ key }) => found.get(key) ?? []), total: Number(counted?.total) };
+export function usagePage(ledger: Ledger, rulebook: Rulebook, query: UsageQuery): Promise<ListPage<Usage>> {
+  const rules = query.rule === undefined ? undefined : [query.rule];
+  return ledger.use((db) => listPage(ledger, db, counters(ledger, rulebook), query, rules));
 }
 
-function hasValue(db: SqlDatabase, name: string, value: string): Statement {
-  if (name === 'tenant') return sql`tenant = ${value}`;
-  // Looking for the text first spares most rows the reading of their JSON.
-  return sql`case when ${mentions(value)} then ${fieldOf(db, 'scope', name)} = ${value} end`;
+/** The counters of a policy's limits, the fullest first. */
+export function counters({ shards }: Ledger, rulebook: Rulebook): Listing<Usage> {
+  const written = rulebook.rules.filter(({ rule }) => rule instanceof Limit).map(({ written }) => written);
+  return {
+    table: 'counters',
+    lists: [LISTS.counters],
+    version: hashOf(JSON.stringify(written, (name, value: unknown) => (name === 'was' ? undefined : value))),
+    read(txn, key) {
+      const { usage, changesAt: staleAt = 0 } = standingOf(txn, rulebook, key) ?? {};
+      if (usage === undefined) return undefined;
+      const { rule, scope } = usage;
+      return { row: () => usage, kind: rule, rank: -fullnessOf(usage), staleAt, scope, text: () => rule };
+    },
+    noting: (keys) => (event) => {
+      for (const key of [...(event.counters ?? []), ...(event.attempts ?? [])]) keys.add(key);
+      // An operator's event names a rule. A refusal names no counter either, but may have brought one a new maximum.
+      const looked = event.counters ? [] : Object.keys(event.lookups ?? {});
+      for (const rule of event.argsHash === undefined && event.rule ? [event.rule, ...looked] : looked) {
+        const key = counterNamed(rulebook, rule, event, shards.secret);
+        if (key) keys.add(key);
+      }
+    },
+  };
 }
 
-function mentions(text: string): Statement {
-  return sql`words like ${`%${text.toLowerCase().replace(/[%_!]/g, '!$&')}%`} escape '!'`;
+function counterNamed(
+  rulebook: Rulebook,
+  rule: string,
+  { scope }: AuditEvent,
+  secret: string,
+): string | undefined {
+  const group = scope && rulebook.limits.get(rulebook.names.rule(rule))?.per.named(plainScope(scope, secret));
+  return group && 'key' in group ? group.key : undefined;
+}
+
+/** Only for sorting, so it need not be exact. */
+function fullnessOf({ max, spent, held, remaining }: Usage): number {
+  const used = Number(spent) + Number(held);
+  const whole = remaining === '0' ? Math.min(used, Number(max)) : used + Number(remaining);
+  return max === 'unlimited' ? -1 : whole > 0 ? used / whole : 1;
 }

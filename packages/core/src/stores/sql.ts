@@ -35,6 +35,25 @@ export class LedgerDeniedError extends Error {
 
 export type LedgerTable = keyof typeof TABLES;
 
+/** A table that orders some of the store's entries. */
+const LISTING = {
+  columns: {
+    key: 'text',
+    shard: 'int',
+    seen: 'bigint',
+    stale_at: 'bigint',
+    rank: 'float8',
+    since: 'bigint',
+    kind: 'text',
+    tool: 'text',
+    tenant: 'text',
+    words: 'text',
+    scope: 'jsonb',
+  },
+  key: 'key',
+  indexes: ['rank, key, shard', 'kind, rank, key, shard, tool, since', 'shard, stale_at', 'tenant'],
+} as const;
+
 /** The ledger's own tables. Only the views `charges` and `events` are stable. */
 export const TABLES = {
   /** How far each shard's log has been projected. */
@@ -48,8 +67,6 @@ export const TABLES = {
       latest: 'bigint',
       disorder: 'bigint',
       pruned: 'bigint',
-      usage_seq: 'bigint',
-      usage_limits: 'text',
     },
     key: 'shard',
     indexes: [],
@@ -59,12 +76,14 @@ export const TABLES = {
     columns: { shard: 'int', seq: 'bigint', place: 'int', at: 'bigint', type: 'text', event: 'text' },
     indexes: ['shard, seq', 'shard, at'],
   },
+  /** `size` is the amount in billionths. It only ranks, since floats add up quickly, and whole ones in any order. */
   charges: {
     columns: {
       shard: 'int',
       seq: 'bigint',
       at: 'bigint',
       meter: 'text',
+      size: 'float8',
       amount: 'numeric',
       estimated: 'int',
       tenant: 'text',
@@ -84,28 +103,29 @@ export const TABLES = {
     },
     indexes: ['shard, seq', 'at', 'tenant, at'],
   },
-  /** Which runs of pages have a value. */
+  /** Which runs of pages have a value. `places` has a bit for each event that has it, by its place modulo 32. */
   terms: {
-    columns: { shard: 'int', part: 'int', term: 'int', last_seq: 'bigint', first_seq: 'bigint' },
-    key: 'shard, part, term, last_seq, first_seq',
+    columns: {
+      shard: 'int',
+      part: 'int',
+      term: 'int',
+      last_seq: 'bigint',
+      first_seq: 'bigint',
+      places: 'int',
+    },
+    key: 'shard, part, term, last_seq, first_seq, places',
     indexes: [],
   },
   names: { columns: { kind: 'text', name: 'text' }, key: 'kind, name', indexes: [] },
-  counters: {
-    columns: {
-      key: 'text',
-      shard: 'int',
-      seen: 'bigint',
-      stale_at: 'bigint',
-      fullness: 'float8',
-      rule: 'text',
-      tenant: 'text',
-      words: 'text',
-      scope: 'jsonb',
-    },
-    key: 'key',
-    indexes: ['fullness desc, key', 'rule, fullness desc, key', 'shard, stale_at', 'tenant'],
+  /** How far in each shard's log the next three tables have been kept. */
+  followed: {
+    columns: { name: 'text', shard: 'int', seq: 'bigint', version: 'text' },
+    key: 'name, shard',
+    indexes: [],
   },
+  counters: LISTING,
+  approvals: LISTING,
+  calls: LISTING,
   /** The pages that have been moved out of the store. */
   pages: { columns: { shard: 'int', seq: 'bigint', json: 'text' }, key: 'shard, seq', indexes: [] },
 } as const;

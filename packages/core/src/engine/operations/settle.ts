@@ -181,6 +181,7 @@ export class Settle implements Operation<Settled> {
     if (cost !== previous && Object.keys(cost).some((meter) => exceeds(cost, previous, meter)))
       event.overrun = true;
     if (failed) event.failed = true;
+    if (outcome === 'no_effect') event.approvalId = held.find(isApprovalClaim)?.id;
     if (wasInVain) event.attempts = countAttempt(txn, record.claims, ending);
     for (const field of OPTIONAL_FIELDS)
       if (request[field] !== undefined) Object.assign(event, { [field]: request[field] });

@@ -2,17 +2,12 @@ import { describeKey } from '../keys.ts';
 import type { Rulebook } from '../rulebook.ts';
 import type { StoredCounter } from '../rules/limit/stored-counter.ts';
 import { type Usage, usageOf } from '../rules/limit/usage.ts';
-import type { Operation, Txn } from '../txn.ts';
+import type { Txn } from '../txn.ts';
 
 /** Where a stored counter stands, and when time alone may next change that. */
 export interface Standing {
   usage: Usage;
   changesAt: number;
-}
-
-/** Reads counters by their keys. */
-export function standings(rulebook: Rulebook, keys: readonly string[]): Operation<(Standing | undefined)[]> {
-  return { keys, repeatable: true, apply: (txn) => keys.map((key) => standingOf(txn, rulebook, key)) };
 }
 
 /** Undefined for a counter that is gone, or that another version of the policy keeps. */

@@ -65,18 +65,33 @@ export function takeAsking({ slot, attempt, record: seen }: KnownCall): Operatio
   };
 }
 
+/** Whether a call has no key and no cost. */
+export function isFree({ keyed, cost, facts }: CallRecord): boolean {
+  return !keyed && Object.keys(cost ?? facts.cost).length === 0;
+}
+
+/** How the policy ends a tool's unknown outcomes, and after how long. */
+export function endingOf(
+  rulebook: Rulebook,
+  name: string,
+  isFreeCall: boolean,
+  hasReconcileHook: boolean,
+): { ending: 'charge' | 'release' | 'keep'; afterMs: number } {
+  const tool = rulebook.findTool(rulebook.currentTool(name));
+  const drains = (tool?.effect === 'read' || (tool?.effect === 'write' && isFreeCall)) && !hasReconcileHook;
+  const { afterMs = 0, ending = drains ? 'charge' : 'keep' } = tool?.onUnknown ?? {};
+  return { ending, afterMs };
+}
+
 /** When the policy ends an unknown outcome, and the operation that does. Undefined if it waits for someone who knows. */
 export function onUnknown(
   rulebook: Rulebook,
   { slot, attempt, record }: KnownCall,
   hasReconcileHook: boolean,
 ): { dueAt: number; settle: Settle } | undefined {
-  const tool = rulebook.findTool(rulebook.currentTool(record.facts.tool));
-  const cost = record.cost ?? record.facts.cost;
-  const isFreeWrite = tool?.effect === 'write' && !record.keyed && Object.keys(cost).length === 0;
-  const drains = (tool?.effect === 'read' || isFreeWrite) && !hasReconcileHook;
-  const { afterMs = 0, ending = drains ? 'charge' : 'keep' } = tool?.onUnknown ?? {};
+  const { ending, afterMs } = endingOf(rulebook, record.facts.tool, isFree(record), hasReconcileHook);
   if (ending === 'keep') return undefined;
+  const cost = record.cost ?? record.facts.cost;
   const request: SettleRequest =
     ending === 'release'
       ? { outcome: 'no_effect', by: UNRESOLVED.source }

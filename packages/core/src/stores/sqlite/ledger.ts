@@ -1,5 +1,4 @@
 import type { DatabaseSync } from 'node:sqlite';
-import { formatAmount, signedUnits } from '../../values/amount.ts';
 import { createTables, LedgerDeniedError, type SqlDatabase, type Statement, TABLES, views } from '../sql.ts';
 import { resultCode } from './faults.ts';
 
@@ -22,7 +21,7 @@ export function ledgerSchema(): string {
 export function sqliteLedger(use: <T>(work: (connection: DatabaseSync) => T) => Promise<T>): SqlDatabase {
   const ready = new WeakSet<DatabaseSync>();
   const prepare = (connection: DatabaseSync, text: string): ReturnType<DatabaseSync['prepare']> => {
-    if (!ready.has(connection)) setUp(connection);
+    if (!ready.has(connection)) connection.exec('pragma cache_size = -32000');
     ready.add(connection);
     return connection.prepare(text.replaceAll('@', PREFIX));
   };
@@ -67,14 +66,5 @@ export function temporaryLedger(): SqlDatabase {
     } finally {
       if (connection.isTransaction) connection.exec('rollback');
     }
-  });
-}
-
-function setUp(connection: DatabaseSync): void {
-  connection.exec('pragma cache_size = -32000');
-  connection.aggregate<bigint>('exact_sum', {
-    start: () => 0n,
-    step: (sum, amount) => sum + signedUnits(amount as string),
-    result: formatAmount,
   });
 }
