@@ -39,7 +39,7 @@ export function stopOnHalt<S extends Step>(
 
   const report = async (step: S, { toolName = '', input, error }: Step['content'][number]): Promise<void> => {
     const call = await describeCall({ scope }, toolName, input, step);
-    call.refuse ??= NoSuchToolError.isInstance(error)
+    call.refuse = NoSuchToolError.isInstance(error)
       ? { code: 'undeclared_tool', message: 'The agent has no tool of this name.' }
       : { code: 'invalid_args', message: "The arguments do not fit the tool's schema." };
     const outcome = await guard.run(call, () => {});

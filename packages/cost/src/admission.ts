@@ -61,10 +61,3 @@ export async function admit(guard: Guard, call: Call, options: RunOptions): Prom
   }
   return { context: first, body, settled };
 }
-
-/** Refuses a call whose cost cannot be held. It goes through the guard, so that the refusal is in the audit. */
-export async function refuseCost(guard: Guard, call: Call, message: string): Promise<never> {
-  const decision = { code: 'invalid_cost', message } as const;
-  await guard.run({ ...call, refuse: decision }, () => {});
-  throw new RefusedError({ status: 'denied', decision });
-}

@@ -333,3 +333,13 @@ test('a cyclic prompt is counted, and one that is nested too deep is refused', a
   expect(JSON.stringify(events)).not.toContain('secret');
   await expect(reply({}, { input: JSON.parse('['.repeat(200) + ']'.repeat(200)) })).rejects.toThrow(/nested/);
 });
+
+test('a policy that is all in shadow mode runs a model that has no price, and notes that', async () => {
+  const rules = [{ id: 'budget', type: 'limit', meter: 'USD', max: 1, mode: 'shadow' }];
+  const policy = { version: 1, tools: { model: { effect: 'read' } }, rules };
+  const events = [];
+  const guard = createGuard({ store: memoryStore(), policy, sinks: [(event) => events.push(event)] });
+  const meter = createModelMeter({ guard, scope: {}, model: 'acme:large', maxOutputTokens: 90 });
+  expect(await meter.generate(REQUEST, async () => ({ text: 'hi' }), same)).toEqual({ text: 'hi' });
+  expect(events.slice(-2)).toMatchObject([{ shadow: [{ code: 'invalid_cost' }] }, { outcome: 'done' }]);
+});

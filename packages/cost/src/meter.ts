@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Call } from '@pawl/core';
 import { describeCall, listedTools, requireGuard } from '@pawl/core/adapter';
-import { admit, refuseCost } from './admission.ts';
+import { admit } from './admission.ts';
 import { calibrationOf } from './calibration.ts';
 import { countForHold } from './count.ts';
 import { isCount } from './fields.ts';
 import { holdFor, unboundedTool } from './hold.ts';
 import type { EmbeddingMeterOptions, MeterOptions, ModelMeter, ModelRequest } from './meter-types.ts';
-import { type MeteredCall, meteredCall } from './metered-call.ts';
+import { type MeteredCall, meteredCall, unpricedCall } from './metered-call.ts';
 import { UnknownModelError } from './price-list.ts';
 import { type PricerOptions, type Pricing, pricingFor } from './pricer.ts';
 import { readPrompt } from './prompt.ts';
@@ -55,12 +55,17 @@ function meterWith<Context>(
       resource: model,
       category: 'model',
     };
-    if (pricing instanceof UnknownModelError) return refuseCost(guard, call, pricing.message);
+    // It goes through the guard, so that the refusal is in the audit. A policy that is all in shadow mode lets it run.
+    const unpriced = async (message: string): Promise<MeteredCall> => {
+      const refuse = { code: 'invalid_cost', message, canRun: true } as const;
+      return unpricedCall(maxOutputTokens, await admit(guard, { ...call, refuse }, { signal }));
+    };
+    if (pricing instanceof UnknownModelError) return unpriced(pricing.message);
 
     const { tariff, tokenizer } = pricing;
     const terms = readTerms(tariff.name.model, prompt, request.tools, request.settings);
     const unbounded = unboundedTool(tariff, terms, unguarded);
-    if (unbounded !== undefined) return refuseCost(guard, call, unboundedMessage(unbounded));
+    if (unbounded !== undefined) return unpriced(unboundedMessage(unbounded));
 
     const attachmentTokens = prompt.attachments * perAttachment;
     const otherInputTokens = attachmentTokens + storedInputTokens;

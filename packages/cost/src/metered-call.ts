@@ -80,3 +80,16 @@ export function meteredCall(attempt: Attempt, { context, body, settled }: Admiss
     cancel,
   };
 }
+
+/** Follows an attempt that has no price, and so is charged nothing. */
+export function unpricedCall(maxOutputTokens: number, { context, body, settled }: Admission): MeteredCall {
+  const { id, signal } = context;
+  const end = async (): Promise<void> => {
+    signal.removeEventListener('abort', onAbort);
+    body.resolve(id);
+    await settled;
+  };
+  const onAbort = (): void => void end();
+  signal.addEventListener('abort', onAbort);
+  return { id, maxOutputTokens, signal, observe() {}, finish: end, fail: end, cancel: end };
+}

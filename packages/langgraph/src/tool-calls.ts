@@ -44,5 +44,5 @@ async function refuse({ guard, scope }: Options, config: Config, reason: Call['r
     config,
     turnOf(config),
   );
-  return (await runCall({ guard }, { refuse: reason, ...call }, config, () => {})) as Refused;
+  return (await runCall({ guard }, { ...call, refuse: reason }, config, () => {})) as Refused;
 }

@@ -44,8 +44,8 @@ export async function describeCall<Context, Input>(
   const failures: unknown[] = [];
   const refusal = (code: Code, option: string, otherwise: string): Call['refuse'] =>
     failures.length === 0
-      ? { code, message: otherwise }
-      : { code, message: `The host's ${option} option threw an error.`, cause: failures[0] };
+      ? { code, message: otherwise, canRun: true }
+      : { code, message: `The host's ${option} option threw an error.`, cause: failures[0], canRun: true };
 
   const scope = typeof source === 'function' ? await answerOf(() => source(context), failures) : source;
   if (!scope) {

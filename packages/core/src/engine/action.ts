@@ -40,8 +40,11 @@ export interface Call {
   reader?: string | undefined;
   /** Set by `describeCall`: when the model made the call. Loop rules count the refusals of one turn once. */
   madeAt?: number | undefined;
-  /** For adapters: the call could not be described, and is to be denied, and audited, for this reason. `onError` gets the cause. */
-  refuse?: (Pick<Decision, 'code' | 'message'> & { cause?: unknown }) | undefined;
+  /**
+   * For adapters: the call could not be described, and is to be denied, and audited, for this reason. `onError` gets
+   * the cause. With `canRun`, a policy that is all in shadow mode only notes the reason, and runs the call.
+   */
+  refuse?: (Pick<Decision, 'code' | 'message'> & { cause?: unknown; canRun?: true }) | undefined;
 }
 
 /** The terms of a call whose cost is known only at its end. */
@@ -78,7 +81,7 @@ export interface Action {
   /** Only a request for approval keeps them. */
   overrides?: Overrides;
   /** What a trial has let pass, and only notes. */
-  waived?: Code;
+  waived?: Code | undefined;
   /** Set when the call cannot be judged at all. The other fields then hold what could be read. */
   fault: Decision | undefined;
 }
@@ -150,8 +153,31 @@ export function readAction(
             code: 'invalid_args',
             message: `The argument value cannot be used: ${error instanceof UnencodableError ? error.message : 'reading it threw an error'}.`,
           };
+    if (standIn) waiveFault(call, action, findTool, standIn);
   }
   return action;
+}
+
+/** Lets a trial run a call that could not be read. It has no key, since a key needs the scope and the arguments. */
+function waiveFault(
+  call: Call,
+  action: Action,
+  findTool: (name: string) => Tool | undefined,
+  standIn: Tool,
+): void {
+  if (typeof call?.tool !== 'string' || call.tool === '' || (call.refuse && !call.refuse.canRun)) return;
+  const { facts } = action;
+  facts.tool = call.tool.slice(0, MAX_NAME_LENGTH);
+  action.tool ??= findTool(facts.tool) ?? standIn;
+  action.waived = action.fault?.code;
+  action.fault = undefined;
+  try {
+    action.args = call.args;
+    readCostOf(call, action.tool, action);
+  } catch {
+    // Its cost stays unknown.
+  }
+  if (facts.argsHash === '') action.args = undefined;
 }
 
 /** Validates a scope and returns it with its names sorted. Throws with a message that names the fault. */

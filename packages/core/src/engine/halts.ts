@@ -48,6 +48,7 @@ export function haltOf(
   const id = rulebook.currentRule(halted.rule);
   const { rule: limit, shadow } = rulebook.rules.find((listed) => listed.id === id) ?? {};
   if (shadow) return 'lifted';
+  if (rulebook.isTrial) return undefined;
   if (!(limit instanceof Limit) || limit.perCall || refused === undefined) return { rule: id, message };
 
   const groups = limit.per.of(refused, rulebook.findTool(refused.tool)?.vendor);

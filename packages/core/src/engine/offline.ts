@@ -1,15 +1,23 @@
+import { isListed } from './error-facts.ts';
+import type { SettleRequest } from './operations/settle.ts';
 import { keysOfChecks, type Plan } from './plan.ts';
 import type { Rulebook } from './rulebook.ts';
+import type { Tool } from './tool.ts';
 import { Txn } from './txn.ts';
+
+/** Arguments are kept only to tell a later call with the same key which field it has changed. */
+const MAX_KEPT_ARGS = 500;
 
 /**
  * Whether a call may run while the store is down. Its rules are asked as if nothing had been spent. A flow rule is
- * never taken on trust, and neither is a key.
+ * never taken on trust.
  */
 export function mayRunOffline(rulebook: Rulebook, { action, refusal, checks }: Plan, now: number): boolean {
-  const { tool, slot } = action;
-  if (refusal || slot !== undefined || !(rulebook.isTrial || tool?.runsOffline)) return false;
-  if (tool?.reads.length && rulebook.rules.some(({ rule, shadow }) => rule.readsLabels && !shadow))
+  const { tool } = action;
+  if (refusal) return false;
+  if (rulebook.isTrial) return true;
+  if (!tool?.runsOffline) return false;
+  if (tool.reads.length && rulebook.rules.some(({ rule, shadow }) => rule.readsLabels && !shadow))
     return false;
   const keys = keysOfChecks(checks);
   const nothingStored = new Txn(new Set(keys), new Map(), now);
@@ -21,7 +29,21 @@ export function mayRunOffline(rulebook: Rulebook, { action, refusal, checks }: P
 
 /** What is still to be done for a call that has run: to count it, and note what it read. It lets go of the arguments. */
 export function afterwards(plan: Plan): Plan {
-  Object.assign(plan.action, { args: undefined, argsText: '', overrides: undefined });
+  const { businessKey, argsText } = plan.action;
+  const kept = businessKey && argsText.length <= MAX_KEPT_ARGS ? argsText : '';
+  Object.assign(plan.action, { args: undefined, argsText: kept, overrides: undefined });
   const checks = plan.checks.filter(({ listed }) => listed === undefined || listed.written.type === 'limit');
   return { ...plan, checks, mayChallenge: false };
+}
+
+/** The plan of a call that has run, and finds another attempt in its slot. If it has a key, it was a duplicate. */
+export function besideAnother(plan: Plan): Plan {
+  if (plan.action.slot === undefined) return plan;
+  return { ...plan, action: { ...plan.action, slot: undefined, businessKey: false }, waived: 'already_done' };
+}
+
+/** Whether an action may be tried again after an attempt has ended in this way. */
+export function mayBeRepeated(tool: Tool | undefined, { outcome, error }: SettleRequest): boolean {
+  if (outcome !== 'threw' && outcome !== 'unknown') return outcome !== 'done';
+  return tool !== undefined && (tool.retrySafeMs > 0 || isListed(tool.noEffect, error));
 }

@@ -49,6 +49,7 @@ export function planAction(rulebook: Rulebook, action: Action): Plan {
     return bindRules(rulebook, action);
   } catch {
     const message = 'The argument value cannot be used: reading it threw an error.';
+    if (rulebook.isTrial) return bindRules(rulebook, { ...action, args: undefined, waived: 'invalid_args' });
     return bindRules(rulebook, { ...action, fault: { code: 'invalid_args', message } });
   }
 }
@@ -56,7 +57,8 @@ export function planAction(rulebook: Rulebook, action: Action): Plan {
 function bindRules(rulebook: Rulebook, action: Action): Plan {
   const plan: Plan = { action, refusal: action.fault, checks: [], resultRules: [], mayChallenge: false };
   const hasDoubts = rulebook.doubts.length > 0;
-  if (hasDoubts) plan.refusal ??= doubted(rulebook, action);
+  const toolDoubt = hasDoubts ? doubted(rulebook, action) : undefined;
+  if (!rulebook.isTrial) plan.refusal ??= toolDoubt;
   const budgeted: string[] = [];
   let undeclaredBudget: ListedRule | undefined;
 
@@ -89,7 +91,7 @@ function bindRules(rulebook: Rulebook, action: Action): Plan {
     const check = ifChargesElsewhere(action, budgeted, noLimitFor);
     plan.checks.push({ check, listed: undeclaredBudget });
   }
-  if (rulebook.isTrial) plan.waived = action.waived ?? unbudgeted(action, budgeted)?.code;
+  if (rulebook.isTrial) plan.waived = action.waived ?? (toolDoubt ?? unbudgeted(action, budgeted))?.code;
   else plan.refusal ??= unbudgeted(action, budgeted);
   if (plan.refusal) plan.checks = plan.checks.filter(({ listed }) => listed?.rule.countsAttempts);
   else if (action.openEnded) {

@@ -43,7 +43,7 @@ export interface Check {
   /** Objects, or not, and changes nothing. `earlier` is what an attempt that this one takes over still holds. */
   judge?(txn: Txn, earlier: readonly Claim[], asker?: Asker): Verdict | NeedKeys | undefined;
   /** Takes the call's share, once no rule has objected. */
-  take?(txn: Txn, attempt: string, leaseEnd: number): Claim | undefined;
+  take?(txn: Txn, attempt: string, leaseEnd: number, startedAt: number): Claim | undefined;
   /** Notes an attempt, however it came out. Returns the key of a limit counter that it spent from. */
   observe?(txn: Txn, attempt: Attempt, asker?: Asker): string | undefined;
   /** Notes a refusal that the caller will wait out, in place of `observe`. */

@@ -59,12 +59,17 @@ export class Rulebook {
       keysMs: durationMs(policy.retention?.keys ?? '90d'),
       jobsMs: durationMs(policy.retention?.jobs ?? '30d'),
     };
+    const { rules = [] } = policy;
+    this.isTrial = rules.length > 0 && rules.every(({ mode }) => mode === 'shadow');
     this.findTool = mostSpecific(
       Object.fromEntries(
-        Object.entries(policy.tools).map(([name, tool]) => [name, compileTool(tool, this.names)]),
+        Object.entries(policy.tools).map(([name, tool]) => [
+          name,
+          compileTool(tool, this.names, this.isTrial),
+        ]),
       ),
     );
-    this.rules = (policy.rules ?? [])
+    this.rules = rules
       .toSorted((a, b) => (a.id < b.id ? -1 : 1))
       .map((written) => ({
         id: written.id,
@@ -81,8 +86,9 @@ export class Rulebook {
     this.queueing = this.rules.filter(({ rule }) => rule.waitMs !== undefined);
     this.stopsJobs = this.rules.some(({ rule }) => rule.stopsJobs);
     this.tracksLabels = this.rules.some(({ rule }) => rule.readsLabels);
-    this.isTrial = this.rules.length > 0 && this.rules.every(({ shadow }) => shadow);
-    this.unlistedTool = this.isTrial ? compileTool({ effect: 'write', key: 'none' }, this.names) : undefined;
+    this.unlistedTool = this.isTrial
+      ? compileTool({ effect: 'write', key: 'none' }, this.names, true)
+      : undefined;
     this.#unfiltered = this.rules.flatMap((listed) => {
       const rule = listed.rule.unfiltered;
       return rule ? { ...listed, rule, when: undefined, isForTool: undefined, isForCategory: undefined } : [];

@@ -32,7 +32,7 @@ export interface Tool {
   onUnknown: { afterMs: number; ending: 'release' | 'charge' | 'keep' } | undefined;
 }
 
-export function compileTool(tool: ToolPolicy, names: StoredNames): Tool {
+export function compileTool(tool: ToolPolicy, names: StoredNames, isTrial: boolean): Tool {
   const { key, onUnknown } = tool;
   const reads = [tool.reads ?? []].flat().map(fold);
   const retrySafe = retrySafeFor(tool);
@@ -53,7 +53,7 @@ export function compileTool(tool: ToolPolicy, names: StoredNames): Tool {
     reads: [...reads, ...names.earlierLabels((label) => reads.includes(label))],
     sendsTo: [tool.sendsTo ?? []].flat().map(fold),
     retrySafeMs: retrySafe === undefined ? 0 : durationMs(retrySafe),
-    timeoutMs: tool.timeout === undefined ? HOUR_MS : durationMs(tool.timeout),
+    timeoutMs: tool.timeout === undefined ? (isTrial ? Infinity : HOUR_MS) : durationMs(tool.timeout),
     runsOffline: tool.whenStoreIsDown === 'allow',
     noEffect: [tool.noEffect ?? []].flat().map((listed) => String(listed).toLowerCase()),
     onUnknown: onUnknown && {

@@ -17,7 +17,7 @@ import { hashOf } from '../values/hash.ts';
 import { preciseNow } from '../values/precise-now.ts';
 import { randomId } from '../values/random-id.ts';
 import { cancel, settleSoon } from './retry.ts';
-import { admitOffline } from './run-offline.ts';
+import { admitOffline, runsOffline } from './run-offline.ts';
 import type { Runtime } from './runtime.ts';
 import type { BeginOptions, RunOptions } from './types.ts';
 
@@ -87,8 +87,7 @@ export class Applicant {
     this.#mode = mode;
     this.#options = options;
     this.#read();
-    if (this.plan.action.fault && call?.refuse?.cause !== undefined)
-      runtime.shards.onError(call.refuse.cause);
+    if (call?.refuse?.cause !== undefined) runtime.shards.onError(call.refuse.cause);
   }
 
   #read(): void {
@@ -128,8 +127,11 @@ export class Applicant {
     const unasked = plan.lookups && (await runtime.finder.ask(plan, this.#call));
     if (runtime.state === 'closed') return denied({ ...GUARD_CLOSED });
     if (committer.pending >= runtime.maxQueue)
-      return unavailable(new StoreUnavailableError('overloaded', false));
+      return (await this.#offline(false)) ?? unavailable(new StoreUnavailableError('overloaded', false));
     if (signal?.aborted) plan.refusal = aborted();
+    // The store does not know this action yet, so it would let a duplicate through.
+    if (runtime.offlineCalls.size > 0 && plan.action.slot && runtime.offlineCalls.hasSlot(slot))
+      return this.#afterFailure(new StoreUnavailableError('store_unavailable', false));
 
     const lacking = unasked?.map((rule): RefusalKind => ({ code: 'lookup_failed', rule }));
     const operation = this.#operation(lacking ? [...provisional, ...lacking] : provisional, behind);
@@ -141,12 +143,14 @@ export class Applicant {
     }
 
     runtime.notices = operation.notices;
-    runtime.knownStops?.note(this.#rulebook, plan.action.facts, admission, operation.notices?.shapes);
+    runtime.knownStops?.note(this.#rulebook, plan.action, admission, operation.notices?.shapes);
     switch (admission.status) {
       case 'admitted': {
         const { record, leaseLeftMs } = admission;
         // A process that was frozen past its lease may have been given up for dead, and its action run by another.
-        const late = preciseNow() - operation.asker.decidedAt > Math.max(leaseLeftMs, SLOW_COMMIT_MS);
+        const late =
+          !this.#rulebook.isTrial &&
+          preciseNow() - operation.asker.decidedAt > Math.max(leaseLeftMs, SLOW_COMMIT_MS);
         if (!late && !signal?.aborted)
           return { status: 'admitted', plan, slot, record, resumeToken: this.#resumeToken };
         await settleSoon(runtime, slot, attempt, record, { outcome: 'cancelled' });
@@ -165,6 +169,7 @@ export class Applicant {
         return this.decide(provisional, behind);
       case 'denied': {
         const { code, rule = '' } = admission.decision;
+        if (code === 'store_unavailable') return (await this.#offline(false)) ?? admission;
         if (code !== 'lookup_failed' || !unasked?.includes(rule)) return admission;
         runtime.finder.noteCharging(rule, plan.action.facts.tool);
         return this.decide(provisional, behind);
@@ -215,19 +220,22 @@ export class Applicant {
         ? error
         : new StoreUnavailableError('store_unavailable', false, error);
     if (failure !== error) this.#runtime.shards.onError(error);
+    const answer = await this.#offline(failure === error && failure.code === 'store_unavailable');
+    if (answer) return answer;
     if (failure.uncertain && this.#mode === 'take') cancel(this.#runtime, this.#slot, this.#attempt);
-    const isDown = failure === error && failure.code === 'store_unavailable';
-    return (isDown && (await this.#offline())) || unavailable(failure);
+    return unavailable(failure);
   }
 
-  async #offline(): Promise<Admitted | undefined> {
-    const [runtime, plan] = [this.#runtime, this.plan];
+  /** Lets a call go without the store: in a trial whatever is wrong, and otherwise only if the store is down. */
+  async #offline(isDown: boolean): Promise<Answer | undefined> {
+    const [runtime, plan, slot] = [this.#runtime, this.plan, this.#slot];
     const { errand, signal, leaseMs = runtime.leaseMs } = this.#options;
-    if (runtime.knownStops === undefined || this.#mode !== 'take' || errand) return undefined;
+    if (runtime.knownStops === undefined || errand || !(isDown || this.#rulebook.isTrial)) return undefined;
     if (plan.lookups && !plan.action.lookups) await runtime.finder.ask(plan, this.#call);
-    const admitted =
-      runtime.state === 'closed' || signal?.aborted ? undefined : admitOffline(runtime, plan, leaseMs);
-    return admitted && { status: 'admitted', plan, ...admitted, resumeToken: undefined };
+    if (runtime.state === 'closed' || signal?.aborted || !runsOffline(runtime, plan)) return undefined;
+    if (this.#mode !== 'take') return { status: 'allowed' };
+    const record = admitOffline(runtime, plan, slot, this.#attempt, leaseMs);
+    return { status: 'admitted', plan, slot, record, resumeToken: this.#resumeToken };
   }
 }
 

@@ -12,6 +12,7 @@ import { drain } from './drain.ts';
 import { Execution } from './execution.ts';
 import { renewHold, scopeOfHold, settleHold } from './holds.ts';
 import { reconcileAll } from './reconcile.ts';
+import { passInTrial } from './retry.ts';
 import { Runtime } from './runtime.ts';
 import type {
   FilteredValue,
@@ -74,13 +75,13 @@ export function createGuard(options: GuardOptions): Guard {
     },
     request: (call) => admit(runtime, call, 'ask', {}).then(forecastOf),
     mayChallenge: (tool) => mayChallenge(runtime.rulebook, tool),
-    renew: (id, renewOptions = {}) => renewHold(runtime, id, renewOptions),
+    renew: (id, renewOptions = {}) => passInTrial(runtime, renewHold(runtime, id, renewOptions)),
     scopeOf: (id) => scopeOfHold(runtime, id),
     watch: (id) => runtime.abortWatch.signalOf(id),
-    settle: (id, settlement) => settleHold(runtime, id, settlement),
+    settle: (id, settlement) => passInTrial(runtime, settleHold(runtime, id, settlement)),
     waitForApproval: (id, { timeoutMs, signal }) => waitForApproval(runtime, id, timeoutMs, signal),
     reconcile: () => reconcileAll(runtime),
-    close: ({ timeoutMs = 30_000 } = {}) => (closing ??= drain(runtime, timeoutMs)),
+    close: ({ timeoutMs } = {}) => (closing ??= drain(runtime, timeoutMs)),
   };
 }
 

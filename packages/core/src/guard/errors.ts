@@ -1,3 +1,4 @@
+import type { CallFacts } from '../engine/events.ts';
 import { brand } from '../values/brand.ts';
 
 /** Thrown by a tool that knows that nothing happened. It releases the hold and frees the key. */
@@ -43,5 +44,25 @@ export class ToolTimeoutError extends Error {
 export class PausedError extends Error {
   static {
     brand(this, 'PausedError');
+  }
+}
+
+/** Tells `onError` of a call that ran while the store was down, and that the guard will not get to charge. */
+export class UnchargedCallError extends Error {
+  static {
+    brand(this, 'UnchargedCallError');
+  }
+
+  /** What `admin.adjust` needs in order to charge it, but for `by`. */
+  readonly adjustment: Pick<CallFacts, 'tool' | 'scope' | 'resource' | 'category' | 'cost'> & {
+    id: string;
+    at: number;
+  };
+
+  constructor(adjustment: UnchargedCallError['adjustment']) {
+    super(
+      `A call ran while the store was down, and is not charged. Give this to admin.adjust: ${JSON.stringify(adjustment)}`,
+    );
+    this.adjustment = adjustment;
   }
 }

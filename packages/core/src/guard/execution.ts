@@ -21,7 +21,7 @@ import { ChargedError, NoEffectError, PausedError, ToolTimeoutError } from './er
 import { handOver, type Settling } from './hand-over.ts';
 import { ask, looksLikeOutage } from './hooks.ts';
 import { chargeLate } from './late-charge.ts';
-import { settleSoon } from './retry.ts';
+import { passInTrial, settleSoon } from './retry.ts';
 import type { Runtime } from './runtime.ts';
 import type { FilteredValue, Outcome, RunOptions, ToolContext } from './types.ts';
 
@@ -122,7 +122,10 @@ export class Execution<T> {
 
   async #setReference(text: string): Promise<void> {
     const { slot, record } = this.#admitted;
-    if (!(await this.#runtime.shards.of(slot).committer.submit(setReference(slot, record.attempt, text))))
+    const { shards, offlineCalls } = this.#runtime;
+    if (offlineCalls.has(record.attempt)) return;
+    const setting = shards.of(slot).committer.submit(setReference(slot, record.attempt, text));
+    if (!(await passInTrial(this.#runtime, setting)))
       throw new Error('The call is no longer running: it has ended, or its lease has lapsed.');
   }
 

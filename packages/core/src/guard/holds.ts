@@ -43,6 +43,8 @@ export async function scopeOfHold(runtime: Runtime, id: string): Promise<Scope |
 /** Settles a hold, by its id. */
 export async function settleHold(runtime: Runtime, id: string, settlement: Settlement): Promise<boolean> {
   const request = requestFor(settlement, runtime.maxResultBytes);
+  const own = runtime.holds.get(id);
+  if (own) runtime.knownStops?.noteEnd(runtime.rulebook, own.slot, own.record, request);
   if (runtime.offlineCalls.defer(splitId(id)?.attempt ?? '', request)) return true;
   const settle = async (): Promise<boolean> => {
     if (!runtime.policy.isSettled) await runtime.policy.load();

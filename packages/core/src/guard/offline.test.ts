@@ -1,6 +1,9 @@
-import { describe, expect, test, vi } from 'vitest';
-import { memoryStore, parsePolicy, StoreSetupError } from '../index.ts';
-import { breakable, call, DAILY, OPS, refund, Rig, spend, times } from '../rig.fixture.ts';
+import { spawnSync } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { memoryStore, NoEffectError, parsePolicy, StoreSetupError } from '../index.ts';
+import { breakable, call, DAILY, DAY, HOUR, OPS, Rig, SCOPE, spend, times } from '../rig.fixture.ts';
+import { UnchargedCallError } from './errors.ts';
 
 const MODEL = { effect: 'read', cost: { USD: '$.amount' }, whenStoreIsDown: 'allow' };
 const model = (amount, scope) => call('model', { amount }, scope);
@@ -76,54 +79,102 @@ describe('whenStoreIsDown: allow', () => {
     expect(await rig.code(model(1))).toBe('store_unavailable');
   });
 
-  test('runs no more than it can keep, and says what a close loses', async () => {
-    const errors = [];
-    const { rig, store } = rigOn([DAILY], { maxQueue: 5, onError: (error) => errors.push(error.message) });
+  test('says in a forecast what it would do', async () => {
+    const { rig, store } = rigOn();
     store.state = 'failing';
-    expect((await rig.codes(...times(7, () => model(1)))).lastIndexOf('executed')).toBe(4);
-    await rig.guard.close({ timeoutMs: 1 });
-    expect(errors).toContainEqual(expect.stringMatching(/not charged: 5/));
+    expect(await rig.guard.check(model(1))).toMatchObject({ status: 'allowed' });
+    expect(await rig.guard.check(spend(1))).toMatchObject({ status: 'denied' });
   });
-});
 
-test('a policy that is all in shadow mode runs what has no key, whatever becomes of the store', async () => {
-  const tools = { euros: { effect: 'pay', cost: { EUR: '1' }, key: 'none' } };
-  const { rig, store } = rigOn([{ ...DAILY, mode: 'shadow' }], { tools });
-  expect(await rig.code(call('euros'))).toBe('executed');
-  expect((await rig.events({ type: 'allow' }))[0].shadow).toEqual([
-    { rule: 'unbudgeted', code: 'unbudgeted' },
-  ]);
-  store.state = 'failing';
-  expect(await rig.codes(spend(200), call('search'), refund('r', 1))).toEqual([
-    'executed',
-    'executed',
-    'store_unavailable',
-  ]);
-  store.state = 'up';
-  await eventually(rig, { spent: '200', held: '0' });
-});
+  test('runs no more than it can keep, and at a close hands over each charge for adjust', async () => {
+    const errors = [];
+    const { rig, store } = rigOn([DAILY], { maxQueue: 5, onError: (error) => errors.push(error) });
+    store.state = 'failing';
+    await rig.run(model(9), ({ charge }) => charge({ USD: '0.25' }));
+    await rig.fail(model(50), new NoEffectError());
+    await rig.begin(model(10));
+    expect((await rig.codes(...times(4, () => model(1)))).lastIndexOf('executed')).toBe(1);
+    await rig.guard.close({ timeoutMs: 1 });
 
-test('a policy that is all in shadow mode only notes an unlisted tool or an invalid cost, and keeps to keys', async () => {
-  const { rig, store } = rigOn([{ ...DAILY, mode: 'shadow' }]);
-  const unlisted = { ...call('new'), cost: { USD: 2 } };
-  const keyed = [{ ...unlisted, key: 'k' }, refund('r', 'much')];
-  expect(await rig.guard.check(unlisted)).toEqual({ status: 'allowed', cost: { USD: '2' } });
-  expect(await rig.codes(unlisted, spend(-1), ...keyed)).toEqual(times(4, () => 'executed'));
-  expect(await rig.codes(...keyed, refund(undefined, 1))).toEqual(['replayed', 'replayed', 'missing_key']);
-  for (const shadow of ['undeclared_tool', 'invalid_cost'])
-    expect(await rig.events({ type: 'allow', shadow })).toHaveLength(2);
+    store.state = 'up';
+    for (const { adjustment } of errors.filter((error) => error instanceof UnchargedCallError))
+      await rig.admin.adjust({ ...adjustment, ...OPS });
+    expect(await rig.used()).toEqual({ spent: '12.25', held: '0' });
+  });
 
-  store.state = 'failing';
-  expect(await rig.code(unlisted)).toBe('executed');
-  expect(await rig.code(spend(), ({ charge }) => charge({ USD: 3 }))).toBe('executed');
-  expect(await rig.codes(...keyed)).toEqual(times(2, () => 'store_unavailable'));
-  store.state = 'up';
-  await eventually(rig, { spent: '9', held: '0' });
-  expect((await rig.admin.verify()).differences).toEqual([]);
+  test('waits in a close for a store that comes back', async () => {
+    const { rig, store } = rigOn([DAILY], { storeTimeoutMs: 100 });
+    store.state = 'failing';
+    await rig.run(model(3));
+    setTimeout(() => (store.state = 'up'), 300);
+    await rig.guard.close();
+    await eventually(rig, { spent: '3', held: '0' });
+  });
 
-  const enforced = rig.deploy([
-    { ...DAILY, mode: 'shadow' },
-    { ...DAILY, id: 'real' },
-  ]);
-  expect(await enforced.codes(unlisted, spend(-1))).toEqual(['undeclared_tool', 'invalid_cost']);
+  test('prints the charges of a process that ends with no close and no onError', () => {
+    const script = `
+      import { createGuard, memoryStore } from ${JSON.stringify(new URL('../index.ts', import.meta.url))};
+      const store = { ...memoryStore(), withLock: () => Promise.reject(new Error('down')) };
+      const policy = ${JSON.stringify({ version: 1, tools: { model: MODEL }, rules: [DAILY] })};
+      await createGuard({ store, policy }).run(${JSON.stringify(model('1.5'))}, () => {});`;
+    const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      encoding: 'utf8',
+    });
+    expect(stderr).toMatch(/not charged.*"tenant":"acme".*"USD":"1.5"/);
+  });
+
+  test('charges once when the admission that failed had landed', async () => {
+    const { rig, store } = rigOn([DAILY], { storeTimeoutMs: 300 });
+    await rig.run(model(1));
+    const withLock = store.withLock.bind(store);
+    store.withLock = (...args) => withLock(...args).then(() => new Promise(() => {}));
+    expect(await rig.code(model(7), ({ charge }) => charge({ USD: 5 }))).toBe('executed');
+    store.withLock = withLock;
+    await eventually(rig, { spent: '6', held: '0' });
+    expect(await rig.events({ type: 'allow' })).toHaveLength(2);
+  });
+
+  test('counts a charge that comes after the body has ended', async () => {
+    const { rig, store } = rigOn();
+    store.state = 'failing';
+    const { value: charge } = await rig.run(model(1), (context) => context.charge);
+    charge({ USD: 4 });
+    await delay(20);
+    store.state = 'up';
+    await eventually(rig, { spent: '4', held: '0' });
+  });
+
+  test.each([
+    ['a calendar', { calendar: 'day' }, false],
+    ['a lookup', 'lookup', false],
+    ['a lookup that another process has followed', 'lookup', true],
+  ])('charges to the period of %s in which the call ran', async (_name, window, isFollowed) => {
+    const ranAt = Date.parse('2027-03-01T23:00:00Z');
+    vi.useFakeTimers({ toFake: ['Date'], now: ranAt });
+    onTestFinished(() => void vi.useRealTimers());
+    const today = () => Date.now() - (Date.now() % DAY);
+    const lookups = { daily: () => ({ max: 10, period: { start: today(), end: today() + DAY } }) };
+    const [rules, real] = [[{ ...DAILY, max: 'lookup', window }], memoryStore({ now: () => Date.now() })];
+    const store = breakable(real);
+    const [rig, other] = [store, real].map(
+      (one) => new Rig(rules, { store: one, lookups, tools: { model: MODEL } }),
+    );
+    await rig.admin.topUp('daily', SCOPE, { amount: 5, ...OPS });
+    await rig.run(model(6));
+    store.state = 'failing';
+    await rig.run(model(7));
+    vi.setSystemTime(ranAt + 2 * HOUR);
+    if (isFollowed) await other.run(model(0.5));
+    store.state = 'up';
+    await rig.guard.close();
+
+    expect(await rig.admin.usage('daily', SCOPE, { at: ranAt })).toMatchObject({ spent: '13', held: '0' });
+    expect(await rig.admin.usage('daily', SCOPE)).toMatchObject({
+      spent: isFollowed ? '0.5' : '0',
+      credits: [{ remaining: '2' }],
+    });
+    expect(await rig.admin.spend({ until: ranAt + HOUR })).toMatchObject({ rows: [{ total: '13' }] });
+    expect((await rig.admin.verify()).differences).toEqual([]);
+    expect(await other.code(model(11))).toBe('executed');
+  });
 });

@@ -36,8 +36,20 @@ export function settleSoon(
   record: CallRecord,
   request: SettleRequest,
 ): Settling {
-  if (runtime.offlineCalls.defer(attempt, request))
-    return Promise.resolve({ retries: runtime.offlineCalls.delivered });
+  runtime.knownStops?.noteEnd(runtime.rulebook, slot, record, request);
+  return runtime.offlineCalls.defer(attempt, request)
+    ? Promise.resolve({ retries: runtime.offlineCalls.delivered })
+    : submitSettlement(runtime, slot, attempt, record, request);
+}
+
+/** The same, for a call that the store has admitted. */
+export function submitSettlement(
+  runtime: Runtime,
+  slot: string,
+  attempt: string,
+  record: CallRecord,
+  request: SettleRequest,
+): Settling {
   const operation = new Settle(runtime.rulebook, slot, attempt, record, request);
   const { committer } = runtime.shards.of(slot);
   return committer.submit(operation).then(
@@ -65,4 +77,10 @@ export function cancel(runtime: Runtime, slot: string, attempt: string): void {
     await mayStillLand;
     await committer.submit(operation);
   });
+}
+
+/** The store's yes or no about a running call. In a trial, a store that is down says yes. */
+export function passInTrial({ rulebook }: Runtime, answer: Promise<boolean>): Promise<boolean> {
+  if (!rulebook.isTrial) return answer;
+  return answer.catch((error: unknown) => error instanceof StoreUnavailableError || Promise.reject(error));
 }

@@ -67,7 +67,10 @@ export class Runtime {
       options.duplicateWaitMs === 0 ? 0 : positive('duplicateWaitMs', options.duplicateWaitMs ?? 5000);
     this.reconcileTimeoutMs = positive('reconcileTimeoutMs', options.reconcileTimeoutMs ?? 10_000);
     this.maxQueue = positive('maxQueue', options.maxQueue ?? 50_000);
-    this.offlineCalls = new OfflineCalls(this.maxQueue);
+    this.offlineCalls = new OfflineCalls(options.maxQueue ?? 10_000, (error) =>
+      // With no `onError`, this line is all that is left of the charge.
+      options.onError ? this.shards.onError(error) : console.error(error.message),
+    );
     this.maxArgsBytes = positive('maxArgsBytes', options.maxArgsBytes ?? 4 * 1024 * 1024);
     this.maxResultBytes = positive('maxResultBytes', options.maxResultBytes ?? MAX_RESULT_BYTES);
   }

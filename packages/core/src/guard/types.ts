@@ -27,7 +27,7 @@ export interface GuardOptions extends StoreOptions {
   duplicateWaitMs?: number | undefined;
   /** How long `reconcile` may take. The default is 10 seconds. */
   reconcileTimeoutMs?: number | undefined;
-  /** How many calls may wait for the store before new ones get `overloaded`. The default is 50,000. */
+  /** How many calls may wait for the store before new ones get `overloaded`. The default is 50,000, and 10,000 for calls that ran through an outage. */
   maxQueue?: number | undefined;
   /** The largest arguments that are accepted. The default is 4 MiB. */
   maxArgsBytes?: number | undefined;

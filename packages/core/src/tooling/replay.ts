@@ -90,7 +90,7 @@ export class Replay {
       'take',
       event.at,
       slot,
-      plan.refusal ? undefined : event.offline,
+      event.offline && !plan.refusal ? { ageMs: event.at - (event.startedAt ?? event.at) } : undefined,
     );
     if (admission.status === 'admitted') this.#open.set(event.id ?? '', { slot, record: admission.record });
     return admission;
@@ -170,7 +170,13 @@ export class Replay {
     this.#putAway(id, open.slot);
   }
 
-  #decide(plan: Plan, mode: 'take' | 'check', at: number, slot: string = '0', offline?: true): Admission {
+  #decide(
+    plan: Plan,
+    mode: 'take' | 'check',
+    at: number,
+    slot: string = '0',
+    offline?: { ageMs: number },
+  ): Admission {
     const request = { mode, slot, attempt: slot, leaseMs: LEASE_MS, provisional: [], asker: ALONE, offline };
     return this.#commit(new Admit(this.#rulebook, plan, request), at);
   }

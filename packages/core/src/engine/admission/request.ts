@@ -27,8 +27,8 @@ export interface AdmitRequest {
   requestHash?: string | undefined;
   resumeToken?: string | undefined;
   errand?: Errand | undefined;
-  /** The call began while the store was down, so it is counted and not judged. */
-  offline?: true | undefined;
+  /** The call began while the store was down, this long ago, so it is counted and not judged. */
+  offline?: { ageMs: number } | undefined;
 }
 
 export type Admission =

@@ -23,7 +23,8 @@ export function take(
 ): Admission {
   const { txn, plan, request, rulebook } = hearing;
   const { facts, slot: keyedSlot, businessKey, reader, argsText } = plan.action;
-  const { slot, attempt, leaseMs, errand } = request;
+  const { slot, attempt, leaseMs, errand, offline } = request;
+  const startedAt = txn.now - (offline?.ageMs ?? 0);
   const key = callKey(slot);
   // What a worker runs is always kept for the agent's repeat.
   const keyed = keyedSlot !== undefined || errand !== undefined;
@@ -45,19 +46,19 @@ export function take(
   }
 
   for (const { check } of plan.checks) {
-    const claim = check.take?.(txn, attempt, leaseEnd);
+    const claim = check.take?.(txn, attempt, leaseEnd, startedAt);
     if (claim)
       claims.push(earlier?.cost && isLimitClaim(claim) ? holdAtLeast(txn, claim, earlier.cost) : claim);
   }
   if (earlier?.cost) event.cost = earlier.cost;
-  if (request.offline) event.offline = true;
+  if (offline) Object.assign(event, { startedAt, offline: true });
   const { keyNumber, keyIsSpent, rejection } = txn.get<CallRecord>(key) ?? {};
   const record: CallRecord = {
     state: 'running',
     attempt,
     facts,
     reader,
-    startedAt: txn.now,
+    startedAt,
     leaseEnd,
     keepMs: businessKey ? retention.keysMs : retention.jobsMs,
     keyed,

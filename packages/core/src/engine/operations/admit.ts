@@ -62,7 +62,7 @@ export class Admit implements Operation<Admission> {
     const record = refusal ? undefined : txn.get<CallRecord>(this.#callKey);
     if (record?.attempt === attempt) {
       // Its own write: the commit landed and the reply was lost, or the guard has since given the attempt up.
-      if (record.state === 'running')
+      if (record.state === 'running' || offline)
         return { status: 'admitted', record, leaseLeftMs: record.leaseEnd - txn.now };
       return denied({
         code: 'store_unavailable',
@@ -72,7 +72,10 @@ export class Admit implements Operation<Admission> {
     if (txn.stop && !offline)
       return denied({ code: 'store_unavailable', message: `The call did not run. ${txn.stop.message}` });
 
-    if (offline) return take(hearing, {}, undefined, undefined);
+    if (offline)
+      return record && record.state !== 'released'
+        ? { status: 'occupied' }
+        : take(hearing, {}, undefined, undefined);
 
     const isSentAgain = requestHash !== undefined && record?.requestHash === requestHash;
     if (isSentAgain && stateOf(record, txn.now) === 'running') return giveAgain(hearing, record);

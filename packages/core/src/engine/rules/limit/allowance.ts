@@ -56,6 +56,12 @@ export function revised(stored: Allowance | undefined, next: Allowance): Allowan
   return { ...next, previous: (stored.previous?.start ?? start) < start ? stored.previous : undefined };
 }
 
+/** The allowance of the period that a past time is in. */
+export function allowanceAt(allowance: Allowance, at: number): Allowance {
+  const { previous } = allowance;
+  return previous && at < previous.end ? { ...allowance, max: previous.max, period: previous } : allowance;
+}
+
 /** The maximum that an operator has set, if one is in force. */
 export function overrideAt(extras: CounterExtras | undefined, time: number): string | undefined {
   const timed = extras?.timedOverride;

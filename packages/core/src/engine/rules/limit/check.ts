@@ -32,7 +32,14 @@ export interface CheckedLimit {
   maxFor(counter: Counter, allowance: Allowance, now: number): bigint | undefined;
   spanOf(allowance: Allowance, now: number): Span;
   note(counter: Counter, allowance: Allowance, now: number): void;
-  hold(txn: Txn, group: Group, amount: bigint, leaseEnd: number, answer?: LookedUp): LimitClaim;
+  hold(
+    txn: Txn,
+    group: Group,
+    amount: bigint,
+    leaseEnd: number,
+    answer?: LookedUp,
+    startedAt?: number,
+  ): LimitClaim;
   refusal(max: bigint, detail: string, remaining: string): Decision;
   sharedRefusal(): Decision;
   verdict(decision: Decision): Verdict;
@@ -88,13 +95,13 @@ export class LimitCheck implements Check {
     return undefined;
   }
 
-  take(txn: Txn, _attempt: string, leaseEnd: number): LimitClaim | undefined {
+  take(txn: Txn, _attempt: string, leaseEnd: number, startedAt: number): LimitClaim | undefined {
     if (this.#limit.countsAttempts) return undefined;
     this.#isHeld = true;
     noteUse(txn.draft(this.key, Counter), this.#use);
-    const found = this.#found(txn.now);
+    const found = this.#found(startedAt);
     const answer = typeof found === 'string' ? undefined : found;
-    return this.#limit.hold(txn, this.#group, this.#amount, leaseEnd, answer);
+    return this.#limit.hold(txn, this.#group, this.#amount, leaseEnd, answer, startedAt);
   }
 
   observe(txn: Txn, attempt: Attempt): string | undefined {

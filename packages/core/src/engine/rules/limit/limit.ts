@@ -16,7 +16,7 @@ import {
 import type { Txn } from '../../txn.ts';
 import { type Group, Per } from '../common/per.ts';
 import { termsOf } from '../common/terms.ts';
-import { type Allowance, overrideAt, readMax, revised } from './allowance.ts';
+import { type Allowance, allowanceAt, overrideAt, readMax, revised } from './allowance.ts';
 import { type CheckedLimit, LimitCheck } from './check.ts';
 import { holdTime, type LimitClaim, storedDraws } from './claim.ts';
 import { Counter } from './counter.ts';
@@ -157,17 +157,28 @@ export class Limit implements Rule, CheckedLimit {
     return copy;
   }
 
-  /** Holds an amount on a group's counter. */
-  hold(txn: Txn, group: Group, amount: bigint, leaseEnd: number, answer?: LookedUp): LimitClaim {
+  /** Holds an amount on a group's counter, in the period in which its call started. */
+  hold(
+    txn: Txn,
+    group: Group,
+    amount: bigint,
+    leaseEnd: number,
+    answer?: LookedUp,
+    startedAt: number = txn.now,
+  ): LimitClaim {
     const counter = txn.draft(group.key, Counter);
-    const allowance = this.allowanceOf(counter, txn.now, answer);
-    const span = this.spanOf(allowance, txn.now);
+    const isLate = startedAt < txn.now;
+    const isOutdated =
+      isLate && (counter.extras?.allowance?.period?.start ?? 0) > (answer?.period?.start ?? Infinity);
+    const allowance = this.allowanceOf(counter, startedAt, isOutdated ? undefined : answer);
+    const current = this.spanOf(allowance, txn.now);
+    const span = isLate ? this.spanOf(allowanceAt(allowance, startedAt), startedAt) : current;
     const at = holdTime(leaseEnd, span);
     // A period that is looked up may be of any length.
     counter.keep(this.keepMs + Math.max(leaseEnd, allowance.period?.end ?? 0) - txn.now, group.scope);
     this.note(counter, allowance, txn.now);
     const draws = hold(counter, span, at, amount, txn.now);
-    counter.compact(span);
+    counter.compact(current);
     return {
       kind: 'limit',
       key: group.key,

@@ -2,7 +2,7 @@ import { atLeastZero, formatAmount, units } from '../../../values/amount.ts';
 import type { LookedUp, Scope } from '../../events.ts';
 import type { Txn } from '../../txn.ts';
 import type { Group } from '../common/per.ts';
-import { type Allowance, overrideAt, readMax } from './allowance.ts';
+import { allowanceAt, overrideAt, readMax } from './allowance.ts';
 import { isLive, unpack } from './credit-list.ts';
 import { sumOf } from './credits.ts';
 import { roomIn, standingIn } from './funding.ts';
@@ -100,11 +100,6 @@ export function usageOf(
       expiresAt,
     })),
   };
-}
-
-function allowanceAt(allowance: Allowance, at: number): Allowance {
-  const { previous } = allowance;
-  return previous && at < previous.end ? { ...allowance, max: previous.max, period: previous } : allowance;
 }
 
 /** What would be left if every hold were released; undefined for no limit. */
