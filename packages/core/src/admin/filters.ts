@@ -1,11 +1,26 @@
 import { AdminError } from '../engine/admin-error.ts';
+import { CALLS } from '../engine/cost.ts';
 import { CODES } from '../engine/decision.ts';
 import { EVENT_TYPES, type Scope } from '../engine/events.ts';
 import { isAboutTheCall } from '../engine/pause-targets.ts';
+import { type ChargeFilter, namesIn } from '../ledger/charges.ts';
+import type { NameKind } from '../ledger/rows.ts';
 import { few, similarTo, slipsFor, suggestion } from '../values/similar.ts';
 import type { ScopeInput } from '../engine/action.ts';
 import { scopeOf } from '../engine/admin-input.ts';
 import { type CheckingContext, policiesOf, requireMatchable, toolsOf } from './doubts.ts';
+
+const TIERS = [
+  'declared',
+  'charged',
+  'reconciled',
+  'operator',
+  'adjustment',
+  'onUnknown',
+  'self_reported',
+  'provider_tokenizer',
+  'generic_fallback',
+];
 
 /** The parts of a filter that name something. */
 export interface Named {
@@ -13,7 +28,8 @@ export interface Named {
   code?: string | undefined;
   tool?: string | undefined;
   rule?: string | undefined;
-  meter?: string | undefined;
+  shadow?: string | true | undefined;
+  job?: string | undefined;
   scope?: ScopeInput | undefined;
 }
 
@@ -28,6 +44,8 @@ export function requireKnownWords<F extends Named | undefined>(filter: F): F {
       );
   };
   for (const one of [type ?? []].flat()) require('type', one, EVENT_TYPES);
+  if (Array.isArray(type) && type.length === 0)
+    throw new AdminError('invalid_input', 'type is an empty list.');
   if (code !== undefined) require('code', code, CODES);
   if (tool?.includes('*'))
     throw new AdminError('invalid_input', 'A filter takes the whole name of a tool, with no wildcard.');
@@ -40,7 +58,7 @@ export function requireKnownWords<F extends Named | undefined>(filter: F): F {
  */
 export async function explainNothing(
   context: CheckingContext,
-  { tool, rule, meter, scope }: Named = {},
+  { tool, rule, shadow, job, scope }: Named = {},
 ): Promise<void> {
   const policies = policiesOf(context);
   const rules = policies.flatMap((policy) => policy.rules ?? []);
@@ -60,21 +78,40 @@ export async function explainNothing(
       isListed ? names.filter((name) => name.toLowerCase() === tool.toLowerCase()) : similarTo(tool, names),
     );
   }
-  if (rule !== undefined)
-    refuse(
-      'rule',
-      rule,
-      slipsFor(
-        rule,
-        rules.map(({ id }) => id),
-      ),
-    );
-  const meters = rules.flatMap((one) => (one.type === 'limit' ? one.meter.toUpperCase() : []));
-  if (meter !== undefined) refuse('meter', meter.toUpperCase(), slipsFor(meter, meters));
+  const ids = rules.map(({ id }) => id);
+  for (const id of [rule, shadow]) if (typeof id === 'string') refuse('rule', id, slipsFor(id, ids));
   const values: Scope = Object.fromEntries(
-    Object.entries(scopeOf(scope)).filter(([name]) => !isAboutTheCall(name)),
+    Object.entries(scopeOf({ job, ...scope })).filter(([name]) => !isAboutTheCall(name)),
   );
   if (Object.keys(values).length > 0) await requireMatchable(context, { scope: values });
+}
+
+/** The same for charges. Models and the like are few and are no tenant's own, so one that no charge has had is a slip. */
+export async function explainNoCharges(context: CheckingContext, filter: ChargeFilter = {}): Promise<void> {
+  const { tool, job, agent, tenant, scope, resource, category, model = scope?.model } = filter;
+  await explainNothing(context, { tool, job, scope: { agent, tenant, ...scope } });
+  if ((resource ?? category) !== undefined)
+    await requireMatchable(context, { scope: scopeOf({ resource, category }) });
+
+  const seen = await context.ledger.use(namesIn);
+  const meters = policiesOf(context).flatMap(({ tools, rules = [] }) => [
+    ...Object.values(tools).flatMap(({ cost = {} }) => Object.keys(cost)),
+    ...rules.flatMap((rule) => (rule.type === 'limit' ? rule.meter : [])),
+  ]);
+  const possible: Partial<Record<NameKind, string[]>> = {
+    tier: TIERS,
+    meter: ['USD', ...meters.map((meter) => meter.toUpperCase()).filter((meter) => meter !== CALLS)],
+  };
+  const typed = { ...filter, model, meter: filter.meter && String(filter.meter).toUpperCase() };
+  for (const kind of ['provider', 'model', 'tier', 'serviceTier', 'priceVersion', 'meter'] as const) {
+    const known = [...seen(kind), ...(possible[kind] ?? [])];
+    const value = String(typed[kind]);
+    if (typed[kind] !== undefined && !known.includes(value))
+      throw new AdminError(
+        'not_found',
+        `No charge has had the ${kind} "${value}". ${suggestion(value, known)}`,
+      );
+  }
 }
 
 /** Passes events on, and calls `explain` if there were none. */

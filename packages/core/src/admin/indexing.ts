@@ -5,6 +5,7 @@ import { namesIn } from '../ledger/charges.ts';
 import type { CatchUp } from '../ledger/ledger.ts';
 import { offloadPages, requireOwnArchive } from '../ledger/offload.ts';
 import { refresh } from '../ledger/listing.ts';
+import { restoreLostCharges } from '../ledger/restore.ts';
 import { sql } from '../ledger/sql.ts';
 import { counters } from '../ledger/usage.ts';
 import { APPROVALS } from './approvals.ts';
@@ -15,7 +16,7 @@ import { policiesOf } from './doubts.ts';
 
 /** The options of `admin.index`. */
 export interface IndexOptions extends CatchUp {
-  /** Fills the tables again from the log. The seals stay. */
+  /** Fills the tables again from the log, after it has been given back any charges that it has lost. The seals stay. */
   rebuild?: boolean | undefined;
   /** The same, and seals the log as it now is. That ends a report of tampering. */
   reseal?: boolean | undefined;
@@ -38,7 +39,10 @@ export async function index({ ledger, rulebook }: AdminContext, options: IndexOp
     );
   const db = ledger.database;
   if (rebuild || reseal) {
-    if (ledger.separate) await requireOwnArchive(db, ledger.stores);
+    if (ledger.separate) {
+      await requireOwnArchive(db, ledger.stores);
+      await restoreLostCharges(ledger, db);
+    }
     await ledger.restart(db, reseal);
   }
   await ledger.catchUp(db, options);

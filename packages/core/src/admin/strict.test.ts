@@ -26,6 +26,15 @@ test.each([
   [({ admin }) => admin.spend({ agnet: 'support' }), 'mean agent?'],
   [({ admin }) => admin.spend({ tenant: 'Acme' }), 'mean acme?'],
   [({ admin }) => admin.spend({ tool: 'spnd' }), 'mean spend?'],
+  [({ admin }) => admin.spend({ tenant: '' }), 'tenant is empty'],
+  [({ admin }) => admin.spend({ scope: { user: null } }), 'user is empty'],
+  [({ admin }) => admin.spend({ model: 'gpt-9' }), 'No charge has had the model'],
+  [({ admin }) => admin.spend({ tier: 'Declared' }), 'mean declared?'],
+  [({ admin }) => admin.spend({ meter: 'calls' }), 'No charge has had the meter'],
+  [({ admin }) => admin.spend({ resource: 'openai:*' }), 'wildcard'],
+  [({ admin }) => admin.spend({ job: 'j*' }), 'wildcard'],
+  [({ admin }) => admin.auditPage({ shadow: 'Daily' }), 'mean daily?'],
+  [({ admin }) => admin.auditPage({ type: [] }), 'empty list'],
   [({ admin }) => admin.unknown({ tool: 'charge' }), 'mean stripe.charge?'],
   [({ admin }) => admin.auditPage({ rule: 'Daily' }), 'mean daily?'],
   [(rig) => rig.events({ tenant: 'acme' }), 'no option "tenant"'],
@@ -45,6 +54,7 @@ test('a filter or a scope that is merely unused is no error, nor is erasing twic
   const rig = await used();
   for (const filter of [{ tool: 'set' }, { tool: 'retired' }, { rule: 'gone' }, { scope: { tenant: 'new' } }])
     expect(await rig.events(filter)).toEqual([]);
+  expect((await rig.admin.spend({ tier: 'generic_fallback', meter: 'usd' })).rows).toEqual([]);
   expect(await rig.admin.topUp('daily', { agent: 'new' }, TOP_UP)).toMatchObject({ remaining: '101' });
   await rig.admin.erase('acme', { force: true, ...OPS });
   expect(await rig.admin.erase('acme', OPS)).toMatchObject({ events: 0 });

@@ -5,7 +5,7 @@ import { plainScope } from '../engine/audit-hashes.ts';
 import type { ChargeFilter } from '../ledger/charges.ts';
 import type { Admin } from './admin.ts';
 import { type CheckingContext, requireMatchable, requireNamesACall } from './doubts.ts';
-import { explainNothing, type Named, orElse, requireKnownWords } from './filters.ts';
+import { explainNoCharges, explainNothing, type Named, orElse, requireKnownWords } from './filters.ts';
 import { limitNamed } from './limits.ts';
 import { CHARGES, FILTER, GROUPING, LIST, only, PAGED_FILTER, SIGNED } from './options.ts';
 
@@ -21,8 +21,8 @@ export function strict(admin: Admin, checking: () => Promise<CheckingContext>): 
     if (isEmpty && (named?.tool ?? named?.scope) !== undefined) await explain(named);
     return rows;
   };
-  const explainCharges = ({ tool, meter, agent, tenant, scope }: ChargeFilter = {}): Promise<void> =>
-    explain({ tool, meter, scope: { agent, tenant, ...scope } });
+  const explainCharges = async (filter?: ChargeFilter): Promise<void> =>
+    explainNoCharges(await checking(), filter);
   const requireGroup = async (rule: string, input: ScopeInput): Promise<void> => {
     const context = await checking();
     const given = scopeOf(plainScope(input, context.shards.secret));

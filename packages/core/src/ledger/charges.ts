@@ -76,6 +76,10 @@ export async function chargesWhere(
   scopeNames: readonly string[],
 ): Promise<Statement> {
   const { since, until } = boundsOf(filter);
+  // An invoice for a tenant whose name went missing must not have everyone's charges.
+  for (const [name, value] of [...Object.entries(filter), ...Object.entries(filter.scope ?? {})])
+    if (value === '' || value === null)
+      throw new AdminError('invalid_input', `The filter's ${name} is empty.`);
   const { agent, tenant, job } = scopeOf({ agent: filter.agent, tenant: filter.tenant, job: filter.job });
   const scope = [...Object.entries(scopeOf(filter.scope)), ...Object.entries(scopeOf({ agent, tenant }))];
   const facts = (Object.keys(COLUMNS) as Fact[]).filter((name) => filter[name] !== undefined);

@@ -23,7 +23,7 @@ export class DivergedError extends AdminError {
   constructor(seq: number) {
     super(
       'conflict',
-      `Page ${seq} of the audit is not what the ledger sealed: the store has lost or changed data, or is another store. Run pawl verify, copy any lost charges from the view charges, and then run pawl index --reseal to accept the audit as it is.`,
+      `Page ${seq} of the audit is not what the ledger sealed: the store has lost or changed data, or is another store. Run pawl verify, and then pawl index --reseal to accept the audit as it is.`,
     );
   }
 }

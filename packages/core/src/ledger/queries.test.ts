@@ -61,8 +61,29 @@ describe.each(Object.keys(PLACES))('on %s', (kind) => {
     expect(await world.events({ job: 'root' })).toHaveLength(6);
     expect(await world.events({ search: 'GPT U1' })).toHaveLength(2);
     expect(await admin.names()).toMatchObject({ tools: ['refund', 'retried', 'search'], models: ['gpt'] });
+    await expect(gather(admin.charges({ model: 'GPT' }))).rejects.toThrow('Did you mean gpt?');
+    expect(await totals({ model: 'gpt', priceVersion: 'v1', job: 'other' })).toEqual([]);
     for (const query of [{ user: 'u1' }, { scope: { usr: 'u1' } }, { by: ['total'] }, { timeZone: 'UTC' }])
       await expect(admin.spend(query)).rejects.toMatchObject({ code: 'invalid_input' });
+  });
+
+  it('gives pages that add up to the whole, with ties, absent names, rebates and several meters', async () => {
+    const world = new World(POLICY, PLACES[kind]().open());
+    const amounts = ['0.1', '0.2', '0.3', '0.000000000001', '0.000000000002', '7'];
+    const calls = Array.from({ length: 40 }, (_, index) => {
+      const scope = { tenant: `t${index % 7}`, user: index % 4 ? `u${index % 3}` : undefined };
+      return ask(world, scope, { USD: amounts[index % 6], ...(index % 5 === 0 && { EUR: '1' }) }, GPT);
+    });
+    await Promise.all(calls);
+    await world.admin.adjust({ cost: { USD: '-30' }, ...BY });
+    for (const query of [{ meter: 'USD' }, {}, { period: 'year' }]) {
+      const read = (part?) => world.admin.spend({ by: ['tenant', 'user'], ...query, ...part });
+      const whole = await read();
+      const pages = await Promise.all([0, 7, 14, 21, 28, 35].map((offset) => read({ offset, limit: 7 })));
+      expect(pages.map(({ total }) => total)).toEqual(pages.map(() => whole.rows.length));
+      const paged = pages.flatMap(({ rows }) => rows).sort((a, b) => a.meter.localeCompare(b.meter));
+      expect(paged).toEqual(whole.rows);
+    }
   });
 
   it("splits by a time zone's calendar, also where its clocks change", async () => {

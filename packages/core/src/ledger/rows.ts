@@ -11,12 +11,26 @@ const EVENTS_PER_RUN = 32;
 const REMOVALS_PER_STATEMENT = 100;
 
 /** The kinds of name that the ledger has seen. */
-export type NameKind = 'tool' | 'provider' | 'model' | 'tier' | 'meter' | 'scope' | 'tokens';
+export type NameKind =
+  | 'tool'
+  | 'provider'
+  | 'model'
+  | 'tier'
+  | 'serviceTier'
+  | 'priceVersion'
+  | 'meter'
+  | 'scope'
+  | 'tokens';
 
 /** Whether an event says what its call now costs, or is a charge by itself. */
 export function isCharge({ type, outcome }: AuditEvent): boolean {
   if (type === 'settle' || type === 'resolve') return outcome === 'done';
   return type === 'correct' || type === 'reopen' || type === 'adjust';
+}
+
+/** Whether a charge may take the place of an earlier one. A resolved call has one if the store lost its settlement. */
+export function isCorrection(event: AuditEvent): boolean {
+  return isCharge(event) && event.type !== 'settle' && event.type !== 'adjust';
 }
 
 /** What a call's charges are found by, through its corrections and an erase. */
@@ -95,14 +109,13 @@ export class Rows {
     const { source, provider, model, serviceTier, requestId, priceVersion, tokens } = basis;
     const attempt = attemptOf(id);
     if (at < this.#since) return;
-    if (type === 'correct' || type === 'reopen' || event.erased)
-      this.#replaced.push(sql`(at = ${at} and attempt = ${attempt})`);
+    if (isCorrection(event) || event.erased) this.#replaced.push(sql`(at = ${at} and attempt = ${attempt})`);
     const shared = [
       Number(basis.estimated),
       ...[scope.tenant, event.tool, type === 'adjust' ? undefined : id, attempt].map(textCell),
       jsonCell(scope),
       ...[event.resource, event.category, source, provider, model, serviceTier, requestId, priceVersion].map(
-        textCell,
+        (text) => textCell(text || undefined),
       ),
       jsonCell(tokens),
     ];
@@ -119,7 +132,9 @@ export class Rows {
     if (type !== 'settle') this.#nameCall(event);
     this.#name('tier', source);
     this.#name('provider', provider);
-    this.#name('model', model);
+    this.#name('model', model ?? scope.model);
+    this.#name('serviceTier', serviceTier);
+    this.#name('priceVersion', priceVersion);
     for (const meter in cost) this.#name('meter', meter);
     for (const name in tokens) this.#name('tokens', name);
   }

@@ -1,6 +1,5 @@
 import { END, eventsIn, readPages } from '../commit/log.ts';
 import type { Shard } from '../commit/shards.ts';
-import type { AuditEvent } from '../engine/events.ts';
 import { REWRITING_KEY } from '../engine/operations/erase.ts';
 import type { Cut } from '../engine/operations/prune.ts';
 import { read } from '../engine/operations/read.ts';
@@ -8,7 +7,7 @@ import { type Cell, type SqlDatabase, TABLES } from '../stores/sql.ts';
 import type { Tampering } from './chain-check.ts';
 import type { Ledger } from './ledger.ts';
 import { readPosition } from './position.ts';
-import { chargeKey, Rows } from './rows.ts';
+import { chargeKey, isCorrection, Rows } from './rows.ts';
 import { joined, raw, sql } from './sql.ts';
 
 /** More than live traffic can explain. It bounds the memory that an emptied table takes. */
@@ -80,10 +79,6 @@ async function firstFault(
   }
   const faults = suspects.filter(({ page, charge }) => !rewritten.has(page) && !replaced.has(charge));
   return faults.map(({ page }) => page).sort((a, b) => a - b)[0];
-}
-
-function isCorrection({ type }: AuditEvent): boolean {
-  return type === 'correct' || type === 'reopen';
 }
 
 /** Rows that belong to no page which has been projected. */

@@ -3,7 +3,7 @@ import type { Amounts, AuditEvent } from '../engine/events.ts';
 import { attemptOf, describeKey } from '../engine/keys.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import type { Limit } from '../engine/rules/limit/limit.ts';
-import { atLeastZero, ONE, units } from '../values/amount.ts';
+import { atLeastZero, least, ONE, units } from '../values/amount.ts';
 import { type Unspent, unspentAfter } from './credit-tally.ts';
 
 const METER_IN_KEY = /^limit:[^:]*:([^:]*)/;
@@ -17,6 +17,8 @@ export interface Account {
   aliveUntil: number;
   /** The time of the latest event on it. */
   lastAt: number;
+  /** It has been idle for so long that it may have expired and begun again. */
+  hadGap?: true;
 }
 
 /** What a call that has not settled holds. */
@@ -112,9 +114,11 @@ export class Tally {
         this.open.set(attempt, { ...holding, counters: [...holding.counters, copy] });
   }
 
-  #merge([part = '', key = '']: readonly string[], spent: bigint, at: number): void {
+  #merge([part = '', key = '']: readonly string[], claimed: bigint, at: number): void {
     const account = this.#touch(key, at, false);
-    account.spent += spent;
+    const { spent = 0n, hadGap } = this.accounts.get(part) ?? {};
+    // The part is gone, and only the event knows how much it had after beginning again.
+    account.spent += hadGap ? least(claimed, spent) : spent;
     this.accounts.delete(part);
     for (const [attempt, holding] of this.open) {
       if (!holding.counters.includes(part)) continue;
@@ -146,6 +150,7 @@ export class Tally {
       aliveUntil: 0,
       lastAt: 0,
     };
+    if (account.lastAt > 0 && account.aliveUntil <= at) account.hadGap = true;
     if ((creates || account.aliveUntil > at) && account.aliveUntil < at + this.#jobsMs) {
       const keepMs =
         this.#limits.get(describeKey(key).rule)?.keepMs === Infinity

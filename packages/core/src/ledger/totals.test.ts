@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { BY, gather, POLICY, World } from '../admin/world.fixture.ts';
 import { createAdmin, type Store } from '../index.ts';
+import { Rulebook } from '../engine/rulebook.ts';
+import { formatAmount } from '../values/amount.ts';
+import { Tally } from './tally.ts';
 import { PLACES } from './stores.fixture.ts';
 
 const ERASE = { force: true, ...BY };
@@ -111,4 +114,25 @@ it('keeps the pages that a restored store has lost out of its audit', async () =
   await expect(adminOf(restored).spend()).rejects.toMatchObject({ code: 'conflict' });
   const cursor = await adminOf(restored).auditEnd();
   expect(await gather(adminOf(restored).audit({ cursor }))).toEqual([]);
+});
+
+it("adds a merged part's own events, and believes the merge only about a part that may have begun again", () => {
+  const [whole, part] = ['limit:daily:USD:tenant:a', 'limit:daily:USD:tenant:a:~s1'];
+  const merged = (amount: string, idleMs: number) => {
+    const tally = new Tally(new Rulebook(POLICY), () => undefined);
+    for (const at of [1, 1 + idleMs]) {
+      const call = { at, id: `00a.${at}`, cost: { USD: '5' }, counters: [part] };
+      tally.apply({ type: 'allow', ...call });
+      tally.apply({ type: 'settle', outcome: 'done', ...call });
+    }
+    tally.apply({ type: 'merge', at: 2 + idleMs, counters: [part, whole], amount });
+    return formatAmount(tally.current(whole).spent);
+  };
+  const YEAR_MS = 365 * 86_400_000;
+  expect([merged('5', 1), merged('99', 1), merged('5', YEAR_MS), merged('99', YEAR_MS)]).toEqual([
+    '10',
+    '10',
+    '5',
+    '10',
+  ]);
 });

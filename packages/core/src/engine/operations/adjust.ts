@@ -30,7 +30,7 @@ export function adjust(rulebook: Rulebook, request: AdjustRequest, signed: Signe
     ({ key }) => !describeKey(key).per.some((name) => lacks.includes(name)),
   );
   const id = hashOf(JSON.stringify([scope.tenant, request.id]));
-  const key = `adjustment:${id}`;
+  const key = adjustmentKey(id);
   return {
     keys: [key, ...keysOf(limits)],
     apply(txn) {
@@ -53,4 +53,9 @@ export function adjust(rulebook: Rulebook, request: AdjustRequest, signed: Signe
       return true;
     },
   };
+}
+
+/** What remembers that an adjustment has been made. */
+export function adjustmentKey(id: string): string {
+  return `adjustment:${id}`;
 }
