@@ -43,7 +43,7 @@ export { parsePolicy, type Policy, type PolicySource } from './engine/policy.ts'
 export type { RulePolicy } from './engine/rule-types.ts';
 export type { Balance, Credit, Usage } from './engine/rules/limit/usage.ts';
 export { createGuard } from './guard/create-guard.ts';
-export { NoEffectError, PausedError, ToolTimeoutError } from './guard/errors.ts';
+export { NoEffectError, PausedError, ToolTimeoutError, UnchargedCallError } from './guard/errors.ts';
 export type { ReconcileRequest, ToolHooks } from './guard/hooks.ts';
 export { type HttpRefusal, httpRefusal } from './guard/http-refusal.ts';
 export type { Lookup, LookupAnswer, LookupRequest, Lookups } from './guard/lookups.ts';

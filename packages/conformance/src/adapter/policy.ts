@@ -1,4 +1,4 @@
-import type { PolicySource } from '@pawl/core';
+import type { Policy } from '@pawl/core';
 
 const payment = { effect: 'pay', cost: { USD: '$.amount' }, key: '$.id' } as const;
 
@@ -9,7 +9,7 @@ export const APPROVAL_TTL_MS: number = 15 * 60_000;
 export const MAX_REFUSALS = 3;
 
 /** The policy of every scenario. Each scenario has a tenant of its own. */
-export const policy: PolicySource = {
+export const policy: Policy = {
   version: 1,
   tools: {
     refund: payment,
@@ -19,6 +19,15 @@ export const policy: PolicySource = {
   },
   rules: [
     { id: 'budget', type: 'limit', meter: 'USD', max: '50', window: '24h', per: ['tenant'] },
+    {
+      id: 'plan',
+      type: 'limit',
+      meter: 'USD',
+      max: 'lookup',
+      window: 'lookup',
+      per: ['tenant'],
+      when: { 'scope.agent': 'billed' },
+    },
     { id: 'ask', type: 'approval', tools: 'payout', ttl: '15m' },
     { id: 'loop', type: 'loop', maxRefusals: MAX_REFUSALS, when: { 'scope.agent': 'looping' } },
     { id: 'cards', type: 'flow', detect: ['card'], action: 'redact' },

@@ -11,6 +11,8 @@ import {
   createAdmin,
   createGuard,
   type Guard,
+  type GuardOptions,
+  type Lookup,
   type OpenCall,
   type Store,
 } from '@pawl/core';
@@ -58,7 +60,10 @@ export class Stage {
   readonly admin: Admin;
   clockAheadMs = 0;
   storeIsDown = false;
-  readonly #guard: Guard;
+  /** The lookup of the limit `plan`, which applies to the agent `billed`. */
+  lookup: Lookup = () => undefined;
+  #guard: Guard;
+  readonly #options: GuardOptions;
   readonly #venue: Venue;
 
   constructor(venue: Venue) {
@@ -72,8 +77,20 @@ export class Stage {
     };
     const options = { store, policy, storeTimeoutMs: 30_000 };
     this.#venue = venue;
-    this.#guard = createGuard({ ...options, sinks: [(event) => this.events.push(event)] });
+    this.#options = {
+      ...options,
+      lookups: { plan: (asked) => this.lookup(asked) },
+      sinks: [(event) => this.events.push(event)],
+    };
+    this.#guard = createGuard(this.#options);
     this.admin = createAdmin(options);
+  }
+
+  /** Puts every rule in shadow mode. */
+  async startTrial(): Promise<void> {
+    await this.#guard.close();
+    const rules = policy.rules?.map((rule) => ({ ...rule, mode: 'shadow' as const }));
+    this.#guard = createGuard({ ...this.#options, policy: { ...policy, rules } });
   }
 
   /** Plays a run that the framework may reject. */

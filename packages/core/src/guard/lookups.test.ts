@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createWorker } from '../index.ts';
-import { call, DAY, HOUR, OPS, refund, Rig, SCOPE, spend } from '../rig.fixture.ts';
+import { call, DAY, HOUR, MINUTE, OPS, refund, Rig, SCOPE, spend } from '../rig.fixture.ts';
 
 const PLAN = { id: 'plan', type: 'limit', meter: 'USD', max: 'lookup', window: 'lookup', per: ['tenant'] };
 const NOW = Date.parse('2027-01-04T12:00:00Z');
@@ -90,6 +90,48 @@ describe('a lookup', () => {
       if ((await rig.code(spend(10))) === 'executed') ranOn.push(day);
     }
     expect(ranOn).toEqual(expected);
+  });
+
+  test.each([1, 10, 300])(
+    'gives a period its whole allowance when it is first heard of %i minutes after it began',
+    async (late) => {
+      const { rig, billing } = billed();
+      billing.max = '2000';
+      await rig.admin.topUp('plan', SCOPE, { id: 'a', amount: 5000, ...OPS });
+      await rig.run(spend(2500));
+      rig.advance((2 * late + 1) * MINUTE);
+      const start = rig.clock.now;
+      for (let minute = 0; minute < late; minute++, rig.advance(MINUTE)) await rig.run(spend(1));
+      billing.period = { start, end: start + 30 * DAY };
+      await rig.run(spend(0.5));
+      expect(await rig.admin.usage('plan', SCOPE)).toMatchObject({
+        spent: `${late}.5`,
+        allowance: { remaining: '1999.5' },
+      });
+    },
+  );
+
+  test('keeps a busy counter short', async () => {
+    const { rig, billing } = billed();
+    billing.max = 'unlimited';
+    for (let calls = 0; calls < 1000; calls++, rig.advance(7 * MINUTE)) await rig.run(spend(1));
+    const [[, { value }]] = (await Array.fromAsync(rig.store.entries('counters'))).flat();
+    expect(value.times.length).toBeLessThan(24);
+    expect(await rig.used('plan')).toEqual({ spent: '1000', held: '0' });
+  });
+
+  test('that is behind in one process takes neither allowance nor alerts from the new period', async () => {
+    const rule = { ...PLAN, alertAt: [100] };
+    const { rig: stale } = billed(rule);
+    const plan = () => ({ max: '50', period: { start: NOW + 1000, end: NOW + 30 * DAY } });
+    const fresh = new Rig([rule], { store: stale.store, clock: stale.clock, lookups: { plan } });
+    await stale.run(spend(8));
+    stale.advance(2000);
+    const running = await fresh.begin(spend(1));
+    expect(await stale.codes(spend(1), spend(5))).toEqual(['executed', 'limit_exceeded']);
+    await fresh.guard.settle(running.id, { happened: true });
+    expect(await fresh.codes(spend(48), spend(1))).toEqual(['executed', 'limit_exceeded']);
+    expect((await fresh.events({ type: 'threshold' })).map(({ amount }) => amount)).toEqual(['9', '50']);
   });
 
   test('carries no spend into a new period with an adjustment, or a call that was running', async () => {

@@ -49,10 +49,14 @@ function announce(
   { from, until }: Stretch,
   percent: number,
 ): void {
-  const { rule, period, windowMs } = allowance;
+  const { rule, period, moved, windowMs } = allowance;
   const { now } = txn;
   const windowEnd = until === undefined ? windowMs && now + windowMs : until + 1;
-  const quietUntil = period ? Math.max(now, period.start) + 1 : (windowEnd ?? Number.MAX_SAFE_INTEGER);
+  // An alert in a period that has been put back does not silence the later one.
+  const laterStart = period && moved && moved.latest.start > period.start ? moved.latest.start : Infinity;
+  const quietUntil = period
+    ? Math.min(Math.max(now, period.start) + 1, laterStart)
+    : (windowEnd ?? Number.MAX_SAFE_INTEGER);
   counter.requireCurrent();
   counter.setExtras({ alerted: { ...counter.extras?.alerted, [percent]: quietUntil } });
   const amount = formatAmount(counter.spent(from) + (counter.credits?.spent(from) ?? 0n));

@@ -86,14 +86,17 @@ export function maxAt(extras: CounterExtras, place: Place, time: number, now: nu
   return isForgotten && place.max ? (overrideAt(extras, time) ?? place.max) : storedMax(extras, time);
 }
 
-/** Narrows cells to the period that was last looked up, so that no bucket carries older spend into it. */
+/** Narrows cells to the periods that have been looked up, so that no bucket carries older spend into one. */
 export function cellsAt(allowance: Allowance | undefined, cells: Cells, time: number): Cells {
   if (allowance?.period === undefined) return cells;
   const { from, until = cells.until } = stretchOf(allowance, cells, time);
+  // A process whose lookup is behind has put back an earlier period.
+  const latest = allowance.moved?.latest.start ?? 0;
   return {
     cellMs: cells.cellMs,
-    from: Math.max(from, cells.from ?? 0),
-    until: until && Math.min(until, cells.until ?? until),
+    from: Math.max(from, cells.from ?? 0, latest <= time ? latest : 0),
+    until: until && Math.min(until, cells.until ?? until, latest > time ? latest - 1 : until),
+    fine: true,
   };
 }
 

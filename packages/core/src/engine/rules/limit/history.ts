@@ -1,12 +1,15 @@
 import { formatAmount, signedUnits, units } from '../../../values/amount.ts';
 
 const MAX_OLD_BUCKETS = 16;
+const FINE_CELL_MS = 60_000;
 
 /** How spend is bucketed: in cells of one width, which never cross the ends of a calendar period. */
 export interface Cells {
   cellMs: number;
   from?: number | undefined;
   until?: number | undefined;
+  /** The next period may turn out to have begun a while ago, so the latest spend is kept in smaller buckets. */
+  fine?: true | undefined;
 }
 
 /** Buckets as stored: the time of each one's latest spend, and the running total up to and including it. */
@@ -22,10 +25,15 @@ export type Spend = [time: number, amount: string, cells?: Cells | undefined];
 export class Spends {
   readonly #all: [time: number, amount: bigint, cells?: Cells][] = [];
 
-  add(time: number, amount: bigint, { cellMs, from, until }: Cells): void {
+  add(time: number, amount: bigint, { cellMs, from, until, fine }: Cells): void {
     const last = this.#all.at(-1);
     if (last?.[0] === time && last[2]?.cellMs === cellMs && last[2].from === from) last[1] += amount;
-    else this.#all.push([time, amount, until === undefined && !from ? { cellMs } : { cellMs, from, until }]);
+    else
+      this.#all.push([
+        time,
+        amount,
+        until === undefined && !from ? { cellMs } : { cellMs, from, until, fine },
+      ]);
   }
 
   remove(time: number, amount: bigint): void {
@@ -35,6 +43,16 @@ export class Spends {
   toStep(): Spend[] {
     return this.#all.map(([time, amount, cells]) => [time, formatAmount(amount), cells]);
   }
+}
+
+function shareCell(
+  time: number,
+  other: number | undefined,
+  { from = 0, until = Infinity }: Cells,
+  cellMs: number,
+): boolean {
+  if (other === undefined || Math.min(time, other) < from || Math.max(time, other) > until) return false;
+  return Math.floor(other / cellMs) === Math.floor(time / cellMs);
 }
 
 /** Of past times in order, the place of the one whose age changes least, in proportion, if it joins the next. */
@@ -75,21 +93,18 @@ export class History {
   }
 
   /** Adds spend. It joins a neighbouring bucket when both are in one cell of one period. */
-  add(time: number, amount: bigint, { cellMs, from = 0, until = Infinity }: Cells): void {
-    const joins = (other: number | undefined): boolean =>
-      other !== undefined &&
-      other >= from &&
-      other <= until &&
-      Math.floor(other / cellMs) === Math.floor(time / cellMs);
+  add(time: number, amount: bigint, cells: Cells): void {
+    const cellMs = cells.fine ? Math.min(cells.cellMs, FINE_CELL_MS) : cells.cellMs;
+    const joins = (other: number | undefined): boolean => shareCell(time, other, cells, cellMs);
     let index = this.#firstFrom(time);
-    if (joins(this.#times[index - 1]) && !joins(this.#times[index])) {
-      this.#times[--index] = time;
-    } else if (!joins(this.#times[index])) {
+    const isNew = !joins(this.#times[index - 1]) && !joins(this.#times[index]);
+    if (isNew) {
       this.#totals.splice(index, 0, this.#total(index - 1));
       this.#texts.splice(index, 0, undefined);
       this.#times.splice(index, 0, time);
-    }
+    } else if (!joins(this.#times[index])) this.#times[--index] = time;
     this.#raise(index, amount);
+    if (isNew && cells.fine) this.#thin(cells);
   }
 
   /** Takes back spend that was added at `time`, from whichever later bucket it has joined. */
@@ -112,8 +127,7 @@ export class History {
     const times = this.#times;
     const { length } = times;
     while ((times[MAX_OLD_BUCKETS] ?? Infinity) < exactFrom) {
-      const index = cheapestMerge(times.slice(0, MAX_OLD_BUCKETS + 1), now);
-      for (const column of [times, this.#texts, this.#totals]) column.splice(index, 1);
+      this.#merge(cheapestMerge(times.slice(0, MAX_OLD_BUCKETS + 1), now));
     }
     return times.length < length;
   }
@@ -123,6 +137,22 @@ export class History {
       times: this.#times,
       totals: this.#texts.map((text, index) => text ?? formatAmount(this.#total(index))),
     };
+  }
+
+  /** Merges the buckets of a cell wherever that leaves none much wider than it is old. */
+  #thin(cells: Cells): void {
+    const times = this.#times;
+    const latest = times.at(-1) ?? 0;
+    for (let index = times.length - 2; index > 0; index--) {
+      const [before = 0, time = 0, next = 0] = times.slice(index - 1, index + 2);
+      const start = Math.max(before, time - (time % cells.cellMs));
+      if (next - start <= latest - next && shareCell(time, next, cells, cells.cellMs)) this.#merge(index);
+    }
+  }
+
+  /** Merges a bucket into the next. */
+  #merge(index: number): void {
+    for (const column of [this.#times, this.#texts, this.#totals]) column.splice(index, 1);
   }
 
   #raise(from: number, amount: bigint): void {
