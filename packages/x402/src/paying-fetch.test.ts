@@ -227,3 +227,13 @@ test.each([
 ])('a bad option is named at once: %j', (options, message) => {
   expect(() => createPayingFetch({ scope, client: newBuyer().client, ...options })).toThrow(message);
 });
+
+test('signs only within the maximum that a lookup gives', async () => {
+  let max;
+  const rig = await startRig({ max: 'lookup', lookups: { real: () => ({ max }) } });
+  await expect(rig.pay(rig.url)).rejects.toMatchObject({ decision: { code: 'lookup_failed' } });
+  max = '0.15';
+  expect(await rig.buy()).toBe(200);
+  await expect(rig.pay(rig.url)).rejects.toMatchObject({ decision: { code: 'limit_exceeded' } });
+  expect(rig.signed).toHaveLength(1);
+});

@@ -18,9 +18,12 @@ import { openStore } from '../shared/open-store.ts';
 const BIN = fileURLToPath(new URL('../bin.ts', import.meta.url));
 const MODEL = 'anthropic:claude-sonnet-4-5';
 
-async function setUp(script = costs(0.4, () => delay(100)), { key = '', url = '', per = 'agent' } = {}) {
+async function setUp(
+  script = costs(0.4, () => delay(100)),
+  { key = '', url = '', per = 'agent', limit = 'max: "0.40", window: 24h' } = {},
+) {
   const folder = mkdtempSync(join(tmpdir(), 'pawl-a2a-'));
-  const policy = `version: 1\ntools:\n  a2a.send: { effect: pay${key} }\nrules:\n  - { id: daily, type: limit, meter: USD, max: "0.40", window: 24h, per: [${per}] }\n`;
+  const policy = `version: 1\ntools:\n  a2a.send: { effect: pay${key} }\nrules:\n  - { id: daily, type: limit, meter: USD, ${limit}, per: [${per}] }\n`;
   const write = (name: string, text: string) => (writeFileSync(join(folder, name), text), join(folder, name));
   const specialist = await startSpecialist({ script });
   const storeUrl = url || `sqlite:${join(folder, 'new.db')}`;
@@ -160,4 +163,27 @@ test('a fault in the command line or the config ends it with the fix', async () 
     status: 1,
     stderr: expect.stringContaining('gateway.yaml:2: error'),
   });
+});
+
+test("goes by a module's lookups, for tasks that take turns and for those that hold", async () => {
+  const { start, specialist, write, oneAgent, usage } = await setUp(costs(0.4), {
+    limit: 'max: lookup, window: lookup',
+  });
+  const plan = write('plan.txt', '0.4');
+  const module = write(
+    'plans.mjs',
+    `import { readFileSync } from 'node:fs';
+    export const lookups = {
+      daily: ({ scope }) => scope.agent === 'expert' && { max: readFileSync(${JSON.stringify(plan)}, 'utf8'), period: { start: 0, end: 8e15 } },
+    };`,
+  );
+  const args = [...oneAgent(), '--module', module];
+  const [turns, holds] = [await start(args), await start([...args, '--hold-per-task', '0.4'])];
+  const burst = async ({ send }) => JSON.stringify(await Promise.all([send(), send(), send()]));
+  expect((await burst(turns)).match(/allows 0.4 USD/g)).toHaveLength(2);
+  write('plan.txt', '0.8');
+  expect(await burst(holds)).toContain('allows 0.8 USD');
+  write('plan.txt', 'nothing');
+  expect(await burst(turns)).toContain('lookup_failed');
+  expect([specialist.runs, await usage()]).toEqual([2, { spent: '0.8', held: '0' }]);
 });

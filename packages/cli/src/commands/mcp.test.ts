@@ -132,3 +132,42 @@ it.each(['SIGTERM', 'SIGKILL'] as const)('takes a server behind sh -c with it at
   child.kill(signal);
   await expect(gone).resolves.toEqual([false]);
 });
+
+it("goes by a module's lookups", async () => {
+  const folder = realpathSync(dirname(scratch('short.txt', 'hello')));
+  const policy = `version: 1
+tools: { read_text_file: { effect: read, resource: $.path } }
+rules: [{ id: reads, type: limit, meter: calls, max: lookup, per: [resource] }]`;
+  const module = `export const lookups = {
+    reads: ({ args, scope }) => scope.tenant === 'acme' && args.path.endsWith('short.txt') && { max: 2 },
+  };`;
+  const args = [
+    BIN,
+    'mcp',
+    '--policy',
+    scratch('reads.yaml', policy),
+    '--store',
+    `sqlite:${scratch('reads.db')}`,
+  ];
+  args.push(
+    '--module',
+    scratch('reads.mjs', module),
+    '--scope',
+    'tenant=acme',
+    '--',
+    process.execPath,
+    FILESYSTEM,
+    folder,
+  );
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: process.env as any, stderr: 'ignore' }),
+  );
+  onTestFinished(() => client.close());
+  const codes = [];
+  for (const name of ['short.txt', 'short.txt', 'short.txt', 'other.txt']) {
+    const result = await client.callTool({ name: 'read_text_file', arguments: { path: join(folder, name) } });
+    codes.push(refusalOf(result)?.decision.code ?? result.content[0].text);
+  }
+  expect(codes).toEqual(['hello', 'hello', 'limit_exceeded', 'lookup_failed']);
+});

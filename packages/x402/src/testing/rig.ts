@@ -49,6 +49,7 @@ export interface RigOptions {
   tool?: object;
   rules?: object[];
   store?: Store;
+  lookups?: GuardOptions['lookups'];
   hooks?: GuardOptions['hooks'];
   options?: Partial<PayingFetchOptions>;
   beforeSigning?: () => unknown;
@@ -121,7 +122,7 @@ function sell(facilitator: HTTPFacilitatorClient, terms: object | undefined): Re
 }
 
 export async function startRig(given: RigOptions = {}): Promise<Rig> {
-  const { max = '1', store = memoryStore(), hooks } = given;
+  const { max = '1', store = memoryStore(), hooks, lookups } = given;
   const facilitator = await startFacilitator(NETWORKS);
   const payments: string[] = [];
   let sold = 0;
@@ -138,7 +139,7 @@ export async function startRig(given: RigOptions = {}): Promise<Rig> {
     );
   const seller = await listen(app);
   const policy = policyOf(max, given.tool, given.rules);
-  const guard = createGuard({ store, policy, hooks });
+  const guard = createGuard({ store, policy, hooks, lookups });
   onTestFinished(async () => {
     await Promise.all([guard.close({ timeoutMs: 1 }), seller.close({ timeoutMs: 1 }), facilitator.close()]);
   });
