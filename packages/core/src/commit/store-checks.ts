@@ -59,7 +59,7 @@ export class StoreChecks {
     const urgent = this.#options.role === 'admin';
     return {
       ...this.#store,
-      withLock: (keys, decide, hints) => this.#withLock(keys, decide, { ...hints, urgent }),
+      withLock: (keys, decide, hints) => this.#withLock(keys, decide, urgent ? { ...hints, urgent } : hints),
       entries: (list) => this.#entries(list),
       readLog: async (range) => (await this.#ready()).readLog(range),
       replaceLog: async (pages) => (await this.#ready()).replaceLog(pages),
@@ -108,12 +108,11 @@ export class StoreChecks {
     if (isShort && !(header.stop && header.stop.id === this.#stopId))
       return { ...NOTHING, result: { fault: 'loss' } };
 
-    const commit = decide(entries, now);
-    const { result, events } = commit;
+    const { writes, changes, events, result } = decide(entries, now);
     // The process keeps what it knew while calls are stopped, so that it can go on if the data comes back.
-    if (isShort) return { ...commit, result: { result } };
+    if (isShort) return { writes, changes, events, result: { result } };
 
-    const isRead = commit.writes.size === 0 && events.length === 0;
+    const isRead = writes.size === 0 && events.length === 0;
     // A process that has never written may have no right to.
     const news = isRead && visit.reached?.marks.length ? this.#newsIn(told, entries) : undefined;
     const mark = isRead && news === undefined ? undefined : this.#witness.markFor(visit, now);
@@ -121,7 +120,7 @@ export class StoreChecks {
       this.#witness.confirm(visit, header, now, mark, events);
       if (news) this.#vouched.set(news, true);
     };
-    return { ...commit, writes: withMark(commit.writes, mark), result: { result, confirm } };
+    return { writes: withMark(writes, mark), changes, events, result: { result, confirm } };
   }
 
   /** A hash of the entries that a caller is told about, unless a mark vouches for them. */

@@ -20,7 +20,7 @@ export interface Run {
 }
 
 export function runOf(version: string): Run {
-  const [id = '', count = 0, weight = 0] = version.split('/');
+  const [, id = version, count = 0, weight = 0] = /^([^/]*)\/([^/]*)\/([^/]*)/.exec(version) ?? [];
   return { id, count: Number(count), weight: Number(weight) };
 }
 
@@ -43,8 +43,8 @@ function sumUp(a: number, b: number): number {
 
 /** An entry from the text and the columns that a server keeps it in. */
 export function parseEntry(text: string, expiresAt: unknown, list: string | null | undefined): Entry {
-  const [value = '', ...changes] = text.split('\n');
-  const entry = toEntry(value, expiresAt, list);
-  if (changes.length === 0) return entry;
-  return { ...entry, steps: changes.flatMap((line) => JSON.parse(line) as unknown[]) };
+  const end = text.indexOf('\n');
+  if (end < 0) return toEntry(text, expiresAt, list);
+  const changes = JSON.parse(`[${text.slice(end + 1).replaceAll('\n', ',')}]`) as unknown[][];
+  return { steps: changes.flat(), ...toEntry(text.slice(0, end), expiresAt, list) };
 }

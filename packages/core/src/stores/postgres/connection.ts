@@ -92,7 +92,7 @@ export function withClient<T>(
       const cause = CAUSES[(error as { code?: string } | null)?.code ?? ''];
       reject(cause === undefined ? error : new StoreSetupError(cause, { cause: error }));
     };
-    const timer = setTimeout(() => fail(new Error('Postgres did not answer in time.')), timeoutMs);
+    const timer = setTimeout(() => fail(new Error('Postgres did not answer in time.')), timeoutMs).unref();
     connect(pool, timeoutMs)
       .then(async (client) => {
         if (ended) return client.release();

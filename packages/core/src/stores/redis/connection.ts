@@ -118,10 +118,16 @@ function adapt(client: object): Omit<Connection, 'sendBoth'> & Partial<Connectio
 
 function inTime<T>(reply: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('Redis did not answer in time.')), TIMEOUT_MS);
-    reply
-      .then(resolve, (error: unknown) => reject(explained(error)))
-      .finally(() => clearTimeout(timer))
-      .catch(reject);
+    const timer = setTimeout(() => reject(new Error('Redis did not answer in time.')), TIMEOUT_MS).unref();
+    reply.then(
+      (answer) => {
+        clearTimeout(timer);
+        resolve(answer);
+      },
+      (error: unknown) => {
+        clearTimeout(timer);
+        reject(explained(error));
+      },
+    );
   });
 }
