@@ -55,6 +55,21 @@ describe('group commit', () => {
     expect(commits).toHaveBeenCalledTimes(2);
   });
 
+  it.each([
+    { pipelines: true, operations: 64, sizes: [32, 32] },
+    { pipelines: true, operations: 10, sizes: [10] },
+    { pipelines: false, operations: 64, sizes: [64] },
+  ])('has $sizes in flight of $operations, with pipelines $pipelines', async (row) => {
+    const gate = Promise.withResolvers<void>();
+    const commits = vi.fn((_keys, commit) => gate.promise.then(commit));
+    const { committer } = committerOn({ ...rigged(commits), pipelines: row.pipelines });
+    const results = Array.from({ length: row.operations }, (_, n) => committer.submit(add(`k${n}`)));
+    for (let turns = 0; turns < 5; turns++) await turn();
+    expect(commits.mock.calls.map(([keys]) => keys.length)).toEqual(row.sizes);
+    gate.resolve();
+    await Promise.all(results);
+  });
+
   it('splits a flood into commits of a bounded size', async () => {
     const commits = vi.fn((_keys, commit) => commit());
     const { committer } = committerOn(rigged(commits));

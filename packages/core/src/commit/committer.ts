@@ -22,14 +22,14 @@ import { WaitingRoom } from './waiting-room.ts';
 const STALL_MS = 250;
 /** Below this many operations, a second commit costs more than overlapping it saves. */
 const MIN_TO_SPLIT = 24;
-/** Each call has one key of its own. With fewer than this each, calls share their counters, and two commits would compete. */
-const MIN_KEYS_TO_SPLIT = 1.5;
 const MAX_FAILURES = 3;
 const DEADLINE_CHECK_MS = 25;
 
-/** A batch's decision, and those of its events that went into the log. */
+/** A batch's decision. */
 interface Sent {
-  decided: Commit<unknown[]>;
+  results: readonly unknown[];
+  events: readonly object[];
+  /** Those of the events that went into the log. */
   logged: readonly object[];
 }
 
@@ -62,7 +62,6 @@ export class Committer {
     this.submit({ keys: [], apply: (txn) => txn.events.push(...counts) }),
   );
   #pending = 0;
-  #keysPerOperation = 0;
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
   #answeredAt = -Infinity;
@@ -117,8 +116,7 @@ export class Committer {
   #dispatch(): void {
     const now = performance.now();
     this.#waiting.startDeadlines(now + this.#options.timeoutMs);
-    const splits =
-      this.#store.pipelines && this.#pending >= MIN_TO_SPLIT && this.#keysPerOperation >= MIN_KEYS_TO_SPLIT;
+    const splits = this.#store.pipelines && this.#pending >= MIN_TO_SPLIT;
     let free = splits ? 2 : 1;
     for (const { stuckOn, startedAt } of this.#inFlight)
       if (stuckOn === undefined && now - startedAt < STALL_MS) free--;
@@ -131,18 +129,17 @@ export class Committer {
 
   async #commit(batch: Batch): Promise<void> {
     batch.startedAt = performance.now();
-    this.#keysPerOperation = batch.keys.size / batch.tickets.length;
     this.#inFlight.add(batch);
     let again: Ticket[];
     let busy: readonly string[] = [];
     let sent: Sent | undefined;
     const decide = (entries: ReadonlyMap<string, Entry>, time: number): Commit<Sent> => {
       sent = undefined;
-      const plain = batch.decide(entries, time);
+      const { writes, changes, events: plain, result: results } = batch.decide(entries, time);
       const { toAudit } = this.#options;
-      const decided = toAudit ? { ...plain, events: plain.events.map(toAudit) } : plain;
-      sent = { decided, logged: this.#refusals.toStore(decided.events) };
-      return { ...decided, events: sent.logged, result: sent };
+      const events = toAudit ? plain.map(toAudit) : plain;
+      sent = { results, events, logged: this.#refusals.toStore(events) };
+      return { writes, changes, events: sent.logged, result: sent };
     };
     try {
       const hints: BatchHints = {
@@ -159,7 +156,7 @@ export class Committer {
   }
 
   /** Answers a batch's tickets, and returns those that have to go again. */
-  #deliver(batch: Batch, { decided: { events, result: results }, logged }: Sent): Ticket[] {
+  #deliver(batch: Batch, { results, events, logged }: Sent): Ticket[] {
     this.#answeredAt = performance.now();
     // Sinks have had each refusal that a count stands for.
     this.#options.onEvents((events as AuditEvent[]).filter(({ count }) => count === undefined));

@@ -61,7 +61,6 @@ export function postgresStore({
   }
 
   return {
-    pipelines: true,
     durability: durabilityOf(durability),
     withLock,
     sql: postgresLedger(pool, schema, open),
