@@ -20,14 +20,15 @@ export function timeIn(cell: string = ''): number {
   return Number.parseInt(cell, 36);
 }
 
-/** Milliseconds, in days or seconds if they are whole. */
-export function spanCell(ms: number | undefined): string {
-  if (ms === undefined) return '';
+/** Milliseconds, in days or seconds if they are whole, or nothing if they are the `usual`. */
+export function spanCell(ms: number | undefined, usual?: number): string {
+  if (ms === undefined || ms === usual) return '';
   if (ms !== 0 && Number.isInteger(ms / DAY_MS)) return `${ms / DAY_MS}d`;
   return Number.isInteger(ms / 1000) ? `${ms / 1000}s` : String(ms);
 }
 
-export function spanIn(cell: string = ''): number {
+export function spanIn(cell: string = '', usual: number = Number.NaN): number {
+  if (cell === '') return usual;
   return Number.parseFloat(cell) * (cell.endsWith('d') ? DAY_MS : cell.endsWith('s') ? 1000 : 1);
 }
 
@@ -45,6 +46,31 @@ export function pairsCell(pairs: Readonly<Record<string, unknown>>): string {
 export function pairsIn(cell: string = ''): Record<string, unknown> {
   if (cell.startsWith('{')) return JSON.parse(cell);
   return cell === '' ? {} : Object.fromEntries(cell.split(' ').map((pair) => pair.split('=')));
+}
+
+/** A counter's key up to its values: the rule, the meter, and the names that it is counted per. */
+const COUNTER = /^limit:[^:]*:[^:]*:([^:]*)/;
+
+/** The key that the same rule would have for a scope. If the scope alone cannot tell, it is the key itself. */
+export function keyFor(key: string, scope: Readonly<Record<string, unknown>> | undefined): string {
+  const [head, names = ''] = COUNTER.exec(key) ?? [];
+  let values = '';
+  for (const name of names.includes('.') ? names.split('.') : [names]) {
+    const value = scope?.[name];
+    if (typeof value !== 'string') return key;
+    values += `:${value}`;
+  }
+  return head === undefined ? key : head + values;
+}
+
+/** A counter's key without `limit:`, and with `=` for its values if they are the scope's. */
+export function keyCell(key: string, scope: Readonly<Record<string, unknown>>): string {
+  const head = COUNTER.exec(key)?.[0] ?? key;
+  return (head !== key && keyFor(head, scope) === key ? `${head}=` : key).slice('limit:'.length);
+}
+
+export function keyIn(cell: string, scope: Readonly<Record<string, unknown>>): string {
+  return cell.endsWith('=') ? keyFor(`limit:${cell.slice(0, -1)}`, scope) : `limit:${cell}`;
 }
 
 /** The fields of an object that have no cell of their own, if it has any. */

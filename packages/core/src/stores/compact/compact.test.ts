@@ -31,12 +31,12 @@ const word = fc.oneof({ arbitrary: fc.constantFrom('a', 'b-_', '1.5'), weight: 1
 const pairs = fc.dictionary(word, word, { maxKeys: 2 });
 const time = fc.oneof(
   { arbitrary: fc.integer({ min: -1, max: 2 ** 42 }), weight: 8 },
-  { arbitrary: fc.constantFrom(0, 1000, 86_400_000, 7_776_000_000), weight: 8 },
+  { arbitrary: fc.constantFrom(0, 1000, 30_000, 86_400_000, 7_776_000_000), weight: 8 },
   fc.constantFrom(0.5, 1e21),
 );
 
 /** The keys and texts that these ordinary calls leave, made all at once. */
-async function leftBy(calls: number) {
+async function leftBy(calls: number, agentOf = (_id: number) => 'support') {
   const store = memoryStore();
   const guard = createGuard({
     store,
@@ -47,7 +47,7 @@ async function leftBy(calls: number) {
     },
   });
   const call = (id: number) =>
-    guard.run({ tool: 'refund', args: { id, amount: 1 }, scope: { agent: 'support' } }, () => 'ok');
+    guard.run({ tool: 'refund', args: { id, amount: 1 }, scope: { agent: agentOf(id) } }, () => 'ok');
   await Promise.all(Array.from({ length: calls }, (_, id) => call(id)));
   const entries = (await Array.fromAsync(store.entries())).flat().filter(([key]) => key.startsWith('call:'));
   return {
@@ -60,9 +60,9 @@ describe("a call's record", () => {
   const claim = fc.record(
     {
       kind: fc.constantFrom('limit', 'limit', 'loop'),
-      key: fc.oneof(fc.constantFrom('limit:daily:USD:agent:a', 'limit:USD', 'limit:a:b:c:d'), text),
+      key: fc.oneof(fc.constantFrom('limit:daily:USD:agent:a', 'limit:daily:USD:a:b-_', 'limit:daily:USD:a', 'limit:USD', 'limit:a:b:c:d'), text),
       meter: fc.oneof(fc.constantFrom('USD', 'USD', 'b:c'), text),
-      held: word,
+      held: fc.oneof(fc.constant('0'), word),
       at: time,
       cellMs: time,
       keepMs: time,
@@ -119,10 +119,10 @@ describe('a page of the log', () => {
       type: fc.constantFrom('allow', 'settle', 'deny'),
       at: fc.constantFrom(1, 2),
       id: word,
-      scope: fc.constantFrom({ a: '1', b: '2' }, { b: '2', a: '1' }, { a: '1' }, null),
+      scope: fc.constantFrom({ a: '1', b: '2' }, { b: '2', a: '1' }, { a: '1' }, { a: '2' }, { a: 3 }, null),
       argsHash: word,
       outcome: fc.constantFrom('done', 'unknown', undefined),
-      counters: fc.constantFrom([], ['a'], ['a', 'b'], { 0: 'a' }),
+      counters: fc.constantFrom([], ['a'], ['a', 'b'], { 0: 'a' }, [1], ['limit:r:USD:a:1'], ['limit:r:USD:a:2', 'limit:r:USD:a.b:1:2', 'limit:r:USD:']),
     },
     { requiredKeys: ['type', 'at'] },
   );
@@ -162,9 +162,10 @@ describe('a page of the log', () => {
 // A new field of every call fails these. Give it a cell or a column, or leave it out of the ordinary call.
 it('keeps an ordinary call short', async () => {
   const [alone, together] = [await leftBy(1), await leftBy(64)];
-  expect(alone.records[0]?.length).toBeLessThanOrEqual(140);
+  expect(alone.records[0]?.length).toBeLessThanOrEqual(125);
   expect(alone.log.length).toBeLessThanOrEqual(350);
   expect(together.log.length / 64).toBeLessThanOrEqual(130);
+  expect((await leftBy(64, (id) => `agent-${id}`)).log.length / 64).toBeLessThanOrEqual(195);
 });
 
 it.each(['1', '1-busy'])(

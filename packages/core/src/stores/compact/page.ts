@@ -3,10 +3,11 @@
  * commit are much alike, so an admission or a settlement says only how it differs from the last of its type:
  *
  * - An array has a bit for each column that differs, and the type in the lowest bit; then those columns' values,
- *   with null for none.
+ *   with null for none. Counters are compared as they would be for the event's own scope.
  * - A string has the id and the hash of the arguments, where only they differ from the row just before.
  * - An object is a whole event. That is any other type, and one whose fields are not the columns, in their order.
  */
+import { keyFor } from './cells.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
 type Row = unknown[];
@@ -33,6 +34,7 @@ const COLUMNS = [
   'draws',
 ];
 const [ID, HASH] = [COLUMNS.indexOf('id'), COLUMNS.indexOf('argsHash')];
+const [SCOPE, COUNTERS] = [COLUMNS.indexOf('scope'), COLUMNS.indexOf('counters')];
 const bitOf = (column: number): number => 2 << column;
 const REPEAT = bitOf(ID) | bitOf(HASH);
 const EMPTY: Row = COLUMNS.map(() => undefined);
@@ -54,7 +56,7 @@ export function pageText(events: readonly object[]): string {
     const before = latest[type] as Row;
     let bits = type;
     for (let column = 0; column < COLUMNS.length; column++)
-      if (!isSame(row[column], before[column])) bits |= bitOf(column);
+      if (!isSame(row[column], expected(before, column, bits, row))) bits |= bitOf(column);
     const isRepeat = bits === (latestType | REPEAT) && hasNoSpace(row[ID]) && hasNoSpace(row[HASH]);
     latest[type] = row;
     latestType = type;
@@ -76,11 +78,18 @@ export function eventsInText(text: string): object[] {
     const row = latest[type] as Row;
     const event: Record<string, unknown> = { type: TYPES[type] };
     for (let column = 0, next = 1; column < COLUMNS.length; column++) {
-      if (bits & bitOf(column)) row[column] = changes[next++] ?? undefined;
+      row[column] = bits & bitOf(column) ? (changes[next++] ?? undefined) : expected(row, column, bits, row);
       if (row[column] !== undefined) event[COLUMNS[column] as string] = copyOf(row[column]);
     }
     return event;
   });
+}
+
+/** What a column of `row` holds if it does not differ. `bits` has those before it that do. */
+function expected(before: Row, column: number, bits: number, row: Row): unknown {
+  const value = before[column];
+  if (column !== COUNTERS || !(bits & bitOf(SCOPE)) || !Array.isArray(value)) return value;
+  return value.map((key: unknown) => (typeof key === 'string' ? keyFor(key, row[SCOPE] as Fields) : key));
 }
 
 function rowOf(event: Fields): Row | undefined {

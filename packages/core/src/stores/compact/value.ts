@@ -3,7 +3,8 @@
  * for each call: that is a line of cells with tabs between. Fields that are not named here go into one cell as JSON,
  * so the engine may add any, and a record that does not fit the cells is kept as JSON whole.
  */
-import { isWord, othersOf, pairsCell, pairsIn, spanCell, spanIn, timeCell, timeIn } from './cells.ts';
+import { DAY_MS } from '../../values/duration.ts';
+import { isWord, keyCell, keyIn, othersOf, pairsCell, pairsIn, spanCell, spanIn, timeCell, timeIn } from './cells.ts';
 
 type Pairs = Record<string, unknown>;
 
@@ -40,6 +41,9 @@ const CALL_CELLS = new Set(
 );
 const FACT_CELLS = new Set(['tool', 'scope', 'argsHash', 'cost']);
 const CLAIM_CELLS = new Set('kind key meter held at cellMs keepMs from until max draws'.split(' '));
+
+/** Stored records count on these, whatever the defaults become. */
+const USUAL = { leaseMs: 30_000, keepMs: 90 * DAY_MS };
 
 /** The stores part their texts with control characters, and half a surrogate pair does not survive UTF-8. */
 const NEEDS_ESCAPING = /[\p{Cc}\p{Cs}]/u;
@@ -79,8 +83,8 @@ function callLine(call: Call): string {
     String(STATES.indexOf(call.state)),
     call.attempt,
     timeCell(startedAt),
-    spanCell(call.leaseEnd - startedAt),
-    spanCell(call.keepMs),
+    spanCell(call.leaseEnd - startedAt, USUAL.leaseMs),
+    spanCell(call.keepMs, USUAL.keepMs),
     facts.tool,
     pairsCell(facts.scope),
     facts.argsHash,
@@ -89,7 +93,7 @@ function callLine(call: Call): string {
     call.result ?? '',
     others ? JSON.stringify(others) : '',
   ];
-  for (const claim of call.claims) cells.push(claimCell(claim, startedAt));
+  for (const claim of call.claims) cells.push(claimCell(claim, call));
   return cells.join('\t');
 }
 
@@ -98,23 +102,24 @@ function callIn(line: string): Call {
     line.split('\t');
   const startedAt = timeIn(start);
   const others = json ? JSON.parse(json) : undefined;
+  const facts = { tool, scope: pairsIn(scope), argsHash, cost: pairsIn(cost), ...others?.facts };
   return {
     state: STATES[Number(state)],
     attempt,
     startedAt,
-    leaseEnd: startedAt + spanIn(lease),
-    keepMs: spanIn(keep),
+    leaseEnd: startedAt + spanIn(lease, USUAL.leaseMs),
+    keepMs: spanIn(keep, USUAL.keepMs),
     keyed: true,
-    claims: claims.map((cell) => claimIn(cell, startedAt)),
+    claims: claims.map((cell) => claimIn(cell, startedAt, facts.scope)),
     ...(marks && { marks }),
     ...(result && { result }),
     ...others,
-    facts: { tool, scope: pairsIn(scope), argsHash, cost: pairsIn(cost), ...others?.facts },
+    facts,
   };
 }
 
 /** A claim on a limit is words with spaces between. Its key, `limit:RULE:METER:…`, gives its kind and its meter. */
-function claimCell(claim: Claim, startedAt: number): string {
+function claimCell(claim: Claim, { state, startedAt, facts }: Call): string {
   const { kind, key, meter, held, at, cellMs, keepMs, from, until, max, draws } = claim;
   const fits =
     kind === 'limit' &&
@@ -129,7 +134,9 @@ function claimCell(claim: Claim, startedAt: number): string {
     (draws === undefined || (draws.length > 0 && draws.every(isDraw)));
   if (!fits) return JSON.stringify(claim);
   const others = othersOf(claim, CLAIM_CELLS);
-  const cell = `${key.slice('limit:'.length)} ${held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
+  // Shortening a key takes time, which only a record that stays is worth.
+  const name = state === 'done' ? keyCell(key, facts.scope) : key.slice('limit:'.length);
+  const cell = `${name} ${held === '0' ? '' : held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
   if (!(from !== undefined || max || draws || others)) return cell;
   const period = from === undefined ? ' ' : `${startedAt - from} ${spanCell((until as number) + 1 - from)}`;
   return `${cell} ${period} ${max ?? ''} ${draws?.join(';') ?? ''} ${others ? JSON.stringify(others) : ''}`.trimEnd();
@@ -139,14 +146,14 @@ function isDraw(draw: unknown): boolean {
   return Array.isArray(draw) && draw.length === 2 && draw.every(isWord);
 }
 
-function claimIn(cell: string, startedAt: number): Claim {
+function claimIn(cell: string, startedAt: number, scope: Pairs): Claim {
   if (cell.startsWith('{')) return JSON.parse(cell);
   const [name = '', held = '', after, cellSpan, keep, age, length, max, draws, ...json] = cell.split(' ');
   const claim: Claim = {
     kind: 'limit',
-    key: `limit:${name}`,
+    key: keyIn(name, scope),
     meter: name.split(':')[1] as string,
-    held,
+    held: held || '0',
     at: startedAt + Number(after),
     cellMs: spanIn(cellSpan),
   };

@@ -1,6 +1,18 @@
+import { DAY_MS } from '../../values/duration.ts';
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../store.ts';
 import { MAX_ARGUMENTS } from './layout.ts';
 import { type Script, script } from './scripts.ts';
+
+/** An entry's expiry in milliseconds. The entries of one commit share very few. */
+const EXPIRY = `
+local expiries = {}
+local function expiry_ms(text)
+  local ms = expiries[text]
+  if ms then return ms end
+  ms = string.sub(text, -1) == 'd' and string.format('%.0f', string.sub(text, 1, -2) * ${DAY_MS}) or text
+  expiries[text] = ms
+  return ms
+end`;
 
 /** Gives what to do with a key that is not as expected, or nothing if the proposal is stale. See `Merge`. */
 const MERGE = String.raw`
@@ -30,7 +42,7 @@ local function merge(place, stored, action)
     if unseen > 0 and unseen < #starts then text = folded .. string.sub(text, starts[#starts - unseen + 1]) end
   end
   local wanted, list = string.match(action, '^%S+ (%S*) (%S*)')
-  if wanted == '' or (expiry ~= '' and tonumber(wanted) > tonumber(expiry)) then expiry = wanted end
+  if wanted == '' or (expiry ~= '' and tonumber(expiry_ms(wanted)) > tonumber(expiry_ms(expiry))) then expiry = wanted end
   return string.format('%s/%d/%.17g/%s ', id, count + 1, total, ARGV[3])
     .. expiry .. ' ' .. list .. ' ' .. text .. '\n' .. steps
 end`;
@@ -45,7 +57,7 @@ end`;
  * name, its key's place, the number of its other arguments, and those. Then every `Merge`, each after a tab and its
  * key's place. The last two are the `LockHints`: the most bytes to give back or 0, and 1 if urgent.
  */
-export const commitScript: Script = script(`${MERGE}
+export const commitScript: Script = script(`${EXPIRY}${MERGE}
 -- A local is much quicker to reach than a global.
 local KEYS, ARGV, call, find = KEYS, ARGV, redis.call, string.find
 local last, last_whole = tonumber(ARGV[4]), tonumber(ARGV[5])
@@ -107,7 +119,7 @@ for i = 3, last do
     stored[i] = action
     local expiry = string.match(action, '^%S+ (%S*)')
     if expiry ~= '' then
-      write('SET', KEYS[i], action, 'PXAT', expiry)
+      write('SET', KEYS[i], action, 'PXAT', expiry_ms(expiry))
     elseif #lasting < ${MAX_ARGUMENTS} then
       lasting[#lasting + 1] = KEYS[i]
       lasting[#lasting + 1] = action

@@ -1,7 +1,9 @@
 /*
  * Under a namespace's root: `s:KEY` is a string of an entry's version, expiry, listing and text, with spaces
- * between; `list:NAME` is a sorted set of a listing's keys, scored by expiry; `log` is a list of pages.
+ * between, and the expiry in days if they are whole; `list:NAME` is a sorted set of a listing's keys, scored by expiry; `log` is a list of pages.
  */
+import { DAY_MS } from '../../values/duration.ts';
+import { spanIn } from '../compact/cells.ts';
 import type { Item, Merge, Proposal } from '../proposal.ts';
 import { isLive } from '../store.ts';
 import { parseEntry, type Versioned } from '../versioned.ts';
@@ -14,10 +16,10 @@ const MAX_WHOLE_BYTES = 4096;
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 export function parseStored(stored: string): Versioned | undefined {
-  const [head, version = '', expiresAt, list] = /^(\S+) (\S*) (\S*) /.exec(stored) ?? [];
+  const [head, version = '', expiry, list] = /^(\S+) (\S*) (\S*) /.exec(stored) ?? [];
   return head === undefined
     ? undefined
-    : { version, entry: parseEntry(stored.slice(head.length), expiresAt, list), bytes: stored.length };
+    : { version, entry: parseEntry(stored.slice(head.length), spanIn(expiry, 0), list), bytes: stored.length };
 }
 
 /** A proposal as the commit script takes it. See there for the order. */
@@ -60,7 +62,11 @@ function mergeText(place: number, { run, ceiling, seen, weight, steps, folded }:
 function actionOf({ action, written, text }: Item): string {
   if (written === undefined) return action === 'delete' ? '-' : '';
   const { expiresAt, list = '' } = written.entry;
-  return `${written.version} ${expiresAt === undefined ? '' : Math.max(1, expiresAt)} ${list} ${text}`;
+  return `${written.version} ${expiresAt === undefined ? '' : expiryText(expiresAt)} ${list} ${text}`;
+}
+
+function expiryText(ms: number): string {
+  return ms > 0 && ms % DAY_MS === 0 ? `${ms / DAY_MS}d` : String(Math.max(1, ms));
 }
 
 /** As few commands as will keep the listings and the log. Each has its key, without the root, after its name. */
