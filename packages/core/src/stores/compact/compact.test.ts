@@ -60,7 +60,16 @@ describe("a call's record", () => {
   const claim = fc.record(
     {
       kind: fc.constantFrom('limit', 'limit', 'loop'),
-      key: fc.oneof(fc.constantFrom('limit:daily:USD:agent:a', 'limit:daily:USD:a:b-_', 'limit:daily:USD:a', 'limit:USD', 'limit:a:b:c:d'), text),
+      key: fc.oneof(
+        fc.constantFrom(
+          'limit:daily:USD:agent:a',
+          'limit:daily:USD:a:b-_',
+          'limit:daily:USD:a',
+          'limit:USD',
+          'limit:a:b:c:d',
+        ),
+        text,
+      ),
       meter: fc.oneof(fc.constantFrom('USD', 'USD', 'b:c'), text),
       held: fc.oneof(fc.constant('0'), word),
       at: time,
@@ -122,7 +131,15 @@ describe('a page of the log', () => {
       scope: fc.constantFrom({ a: '1', b: '2' }, { b: '2', a: '1' }, { a: '1' }, { a: '2' }, { a: 3 }, null),
       argsHash: word,
       outcome: fc.constantFrom('done', 'unknown', undefined),
-      counters: fc.constantFrom([], ['a'], ['a', 'b'], { 0: 'a' }, [1], ['limit:r:USD:a:1'], ['limit:r:USD:a:2', 'limit:r:USD:a.b:1:2', 'limit:r:USD:']),
+      counters: fc.constantFrom(
+        [],
+        ['a'],
+        ['a', 'b'],
+        { 0: 'a' },
+        [1],
+        ['limit:r:USD:a:1'],
+        ['limit:r:USD:a:2', 'limit:r:USD:a.b:1:2', 'limit:r:USD:'],
+      ),
     },
     { requiredKeys: ['type', 'at'] },
   );

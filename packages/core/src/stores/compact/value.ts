@@ -4,7 +4,18 @@
  * so the engine may add any, and a record that does not fit the cells is kept as JSON whole.
  */
 import { DAY_MS } from '../../values/duration.ts';
-import { isWord, keyCell, keyIn, othersOf, pairsCell, pairsIn, spanCell, spanIn, timeCell, timeIn } from './cells.ts';
+import {
+  isWord,
+  keyCell,
+  keyIn,
+  othersOf,
+  pairsCell,
+  pairsIn,
+  spanCell,
+  spanIn,
+  timeCell,
+  timeIn,
+} from './cells.ts';
 
 type Pairs = Record<string, unknown>;
 

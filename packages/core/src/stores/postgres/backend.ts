@@ -20,15 +20,14 @@ const OTHER_FORMAT = ['42P01', '42703'];
 /** A missing schema, function or table. */
 const SCHEMA_GONE = ['3F000', '42883', '42P01'];
 
-type Sent = Proposal & { maxReadBytes: number };
 type Rows = { rows: unknown[] };
-type FreshRow = [
-  key: string,
-  version: string | null,
-  text: string,
-  expiresAt: number | null,
-  list: string | null,
-];
+type FreshRow = {
+  key: string;
+  commit_id: string | null;
+  expires_at: number | null;
+  list: string | null;
+  value: string;
+};
 type Answer =
   | ['committed' | 'stale', number, FreshRow[]]
   | ['busy', number, string]
@@ -45,14 +44,14 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
   let needsTransaction = false;
   const standby = new StandbyWatch(pool);
 
-  async function send(client: PostgresClient, proposal: Sent): Promise<Answer> {
+  async function send(client: PostgresClient, proposal: Proposal, maxReadBytes: number): Promise<Answer> {
     const items = proposal.items.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     const added = items.filter(({ written, expected }) => written && !expected);
     const changed = items.filter(({ written, expected }) => written && expected);
     const sweep = added.length > 0 && unswept >= SWEEP_EVERY_WRITES ? Math.min(unswept * 2, MAX_SWEEP) : 0;
     const values = [
       column(items, ({ key }) => key),
-      items.map(({ action }) => (action === 'read' ? 'r' : 'x')).join(''),
+      items.map(({ action }) => action[0]).join(''),
       column(items, ({ expected }) => expected?.version),
       ...rowsOf(added),
       ...rowsOf(changed),
@@ -61,15 +60,20 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
         items.filter(({ action }) => action === 'delete'),
         ({ key }) => key,
       ),
-      mergesOf(items),
+      column(items, mergeText),
       proposal.id,
       proposal.log,
       proposal.now,
       sweep,
-      proposal.maxReadBytes,
+      maxReadBytes,
     ];
-    const { rows } = await (needsTransaction ? inTransaction(client, values) : prepared(client, values));
+    const wasTransaction = needsTransaction;
+    const { rows } = await (wasTransaction ? inTransaction(client, values) : prepared(client, values));
     const answer = JSON.parse((rows[0] as { answer: string }).answer) as Answer;
+    if (answer[0] === 'isolation' && !wasTransaction) {
+      needsTransaction = true;
+      return send(client, proposal, maxReadBytes);
+    }
     if (answer[0] === 'committed') unswept = (sweep > 0 ? 0 : unswept) + added.length;
     return answer;
   }
@@ -91,13 +95,6 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
     );
     const results = await client.query(`begin isolation level read committed; ${call}; commit`);
     return (results as unknown as Rows[])[1] as Rows;
-  }
-
-  async function commit(client: PostgresClient, proposal: Sent): Promise<Answer> {
-    const answer = await send(client, proposal);
-    if (answer[0] !== 'isolation') return answer;
-    needsTransaction = true;
-    return send(client, proposal);
   }
 
   /** Checks the format and reads the keys in one statement, if the schema is up to date. */
@@ -135,7 +132,7 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
       if (clearance) await clearance;
       const attempt = (): Promise<Answer> =>
         withClient(pool, TIMEOUT_MS, (client) =>
-          standby.watch(client, () => commit(client, { ...proposal, maxReadBytes })),
+          standby.watch(client, () => send(client, proposal, maxReadBytes)),
         );
       const answer = await attempt().catch(async (error: unknown) => {
         if (!SCHEMA_GONE.includes((error as { code?: string }).code ?? '')) throw error;
@@ -155,7 +152,9 @@ function literalOf(value: string | number): string {
 }
 
 function column(items: readonly Item[], cell: (item: Item) => string | number | undefined): string {
-  return items.map((item) => cell(item) ?? NULL).join(SEPARATOR);
+  let text: string | undefined;
+  for (const item of items) text = (text === undefined ? '' : text + SEPARATOR) + (cell(item) ?? NULL);
+  return text ?? '';
 }
 
 function rowsOf(items: readonly Item[]): string[] {
@@ -167,12 +166,11 @@ function rowsOf(items: readonly Item[]): string[] {
   ];
 }
 
-/** JSON has no infinity, so the weight that begins a new run becomes null. */
-function mergesOf(items: readonly Item[]): string {
-  const merges: Record<string, object> = Object.create(null);
-  for (const { key, merge, written } of items)
-    if (merge) merges[key] = { ...merge, expiresAt: written?.entry.expiresAt, list: written?.entry.list };
-  return JSON.stringify(merges);
+function mergeText({ merge, written }: Item): string {
+  if (merge === undefined) return '';
+  const { run, ceiling, seen, weight, steps, folded } = merge;
+  const { expiresAt = '', list = '' } = written?.entry ?? {};
+  return `${run}\n${ceiling}\n${seen}\n${weight}\n${steps}\n${folded}\n${expiresAt}\n${list}`;
 }
 
 function toReply(answer: Answer): Reply {
@@ -184,9 +182,7 @@ function toReply(answer: Answer): Reply {
   return { committed: status === 'committed', now, fresh: rows.map(fromRow) };
 }
 
-function fromRow([key, version, text, expiresAt, list]: FreshRow): [string, Versioned | undefined] {
-  return [
-    key,
-    version === null ? undefined : { version, entry: parseEntry(text, expiresAt, list), bytes: text.length },
-  ];
+function fromRow({ key, commit_id, expires_at, list, value }: FreshRow): [string, Versioned | undefined] {
+  if (commit_id === null) return [key, undefined];
+  return [key, { version: commit_id, entry: parseEntry(value, expires_at, list), bytes: value.length }];
 }

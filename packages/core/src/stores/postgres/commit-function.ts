@@ -9,50 +9,50 @@ export const NULL = '?';
 /** The server's time, in epoch milliseconds. */
 export const SERVER_TIME = `floor(date_part('epoch', clock_timestamp()) * 1000)::bigint`;
 
-/** A query for the rows under an array of keys, as JSON. A key with no row has nulls. */
+/** A query for the rows under an array of keys. A key with no row has nulls. */
 export function rowsUnder(schema: string, keys: string): string {
-  return `array(select json_build_array(wanted, commit_id, value, expires_at, list)
+  return `array(select row(wanted, commit_id, expires_at, list, value)::${schema}.state
       from unnest(${keys}) as wanted left join ${schema}.state on key = wanted)`;
 }
 
-/** Whether a stale key has no merge, has left the run that its merge names, or is over its ceiling. */
-const intolerable = (schema: string): string => `exists (
-      select from unnest(stale) as wanted left join ${schema}.state on key = wanted
-      where (split_part(commit_id, '/', 1) = merge_of -> wanted ->> 'run'
-        and split_part(commit_id || '/0/0', '/', 3)::float8 <= (merge_of -> wanted ->> 'ceiling')::float8) is not true)`;
-
-/** Appends the change to the stale key `one`. See `Merge`. */
-const append = (schema: string): string => `
-      merging := merge_of -> one;
-      continue when merging ->> 'steps' = '';
-      select string_to_array(commit_id || '/0/0', '/'), string_to_array(value, chr(10)) into run, lines
-      from ${schema}.state where key = one;
-      weight := merging ->> 'weight';
-      if weight is null then
-        run[1] := commit_version;
-        total := 0;
-      else
+/** Gives the stale row `found_row` its change, or ends the function if it has none that can stand. See `Merge`. */
+const MERGE = `
+      place := array_position(key_list, found_row.key);
+      merging := string_to_array(merge_list[place], chr(10));
+      run := string_to_array(found_row.commit_id || '/0/0', '/');
+      if (run[1] = merging[1] and run[3]::float8 <= merging[2]::float8) is not true then
+        return json_build_array('stale', time_now, found_rows)::text;
+      end if;
+      if get_byte(modes, place - 1) = ascii('d') then
+        found_row.commit_id := null;
+      elsif merging[5] <> '' then
+        weight := merging[4];
         total := run[3]::float8 + weight;
-        if total - run[3]::float8 < weight or total - weight < run[3]::float8 then
+        if weight = 'Infinity' then
+          run[1] := commit_version;
+          total := 0;
+        elsif total - run[3]::float8 < weight or total - weight < run[3]::float8 then
           total := total + abs(total) * ${Number.EPSILON}::float8;
         end if;
+        lines := string_to_array(found_row.value, chr(10));
+        unseen := run[2]::bigint - merging[3]::bigint;
+        if merging[6] <> '' and unseen between 1 and cardinality(lines) - 2 then
+          lines := merging[6] || lines[cardinality(lines) - unseen + 1:];
+        end if;
+        found_row := row(found_row.key, concat_ws('/', run[1], run[2]::bigint + 1, total, commit_version),
+          case when found_row.expires_at is not null and merging[7] <> '' then greatest(found_row.expires_at, merging[7]::bigint) end,
+          nullif(merging[8], ''), array_to_string(lines || merging[5], chr(10)));
+        merged_rows := merged_rows || found_row;
       end if;
-      unseen := run[2]::bigint - (merging ->> 'seen')::bigint;
-      if merging ->> 'folded' <> '' and unseen between 1 and cardinality(lines) - 2 then
-        lines := (merging ->> 'folded') || lines[cardinality(lines) - unseen + 1:];
-      end if;
-      update ${schema}.state set commit_id = concat_ws('/', run[1], run[2]::bigint + 1, total, commit_version),
-        value = array_to_string(lines || (merging ->> 'steps'), chr(10)), list = merging ->> 'list',
-        expires_at = case when expires_at is not null and merging ->> 'expiresAt' is not null
-          then greatest(expires_at, (merging ->> 'expiresAt')::bigint) end
-      where key = one;`;
+      fresh_rows := fresh_rows || found_row;`;
 
 /**
  * Locks keys, compares their versions and writes, in one statement. Keys come in the order of locking, and
- * `modes` has a letter for each: `r` shares the lock and `x` takes it alone. No lock is taken later or made stronger,
- * so commits cannot deadlock. New and changed rows each come as four lists: keys, expiries, listings and
- * values. `merges` is JSON by key, and is read only if a key is stale. It answers with JSON: the status, the time,
- * and the rows that were not as expected, or their sizes if those are over `max_read`, or the key that stayed locked.
+ * `modes` has a letter for each: `r` to read, which shares the lock, `w` to write and `d` to delete. No lock is taken later
+ * or made stronger, so commits cannot deadlock. New and changed rows each come as four lists: keys, expiries, listings
+ * and values. `merges` has an item for each key, with a line each for the run, the ceiling, the changes seen, the
+ * weight, the steps, the folded value, the expiry and the listing. It answers with JSON: the status, the time, and the
+ * rows that were not as expected, or their sizes if those are over `max_read`, or the key that stayed locked.
  */
 export function commitFunction(schema: string): string {
   const list = (name: string): string => `unnest(string_to_array(${name}, chr(31), '${NULL}'))`;
@@ -78,14 +78,18 @@ declare
   time_now bigint;
   stale text[];
   expired text[];
-  merge_of jsonb;
-  merging jsonb;
+  found_rows ${schema}.state[];
+  found_row ${schema}.state;
+  merged_rows ${schema}.state[];
+  fresh_rows ${schema}.state[];
+  merge_list text[];
+  merging text[];
   run text[];
   lines text[];
   weight float8;
   total float8;
   unseen bigint;
-  fresh text := '[]';
+  ignored text;
 begin
   -- At a stricter level this statement's snapshot would be older than its locks.
   if current_setting('transaction_isolation') <> 'read committed' then return '["isolation"]'; end if;
@@ -99,8 +103,9 @@ begin
     continue when (case when is_shared then pg_try_advisory_xact_lock_shared(hashtextextended(one, seed))
       else pg_try_advisory_xact_lock(hashtextextended(one, seed)) end);
     begin
-      if is_shared then perform pg_advisory_xact_lock_shared(hashtextextended(one, seed));
-      else perform pg_advisory_xact_lock(hashtextextended(one, seed)); end if;
+      -- An assignment is much quicker than perform.
+      if is_shared then ignored := pg_advisory_xact_lock_shared(hashtextextended(one, seed));
+      else ignored := pg_advisory_xact_lock(hashtextextended(one, seed)); end if;
     exception when lock_not_available then
       return json_build_array('busy', 0, one)::text;
     end;
@@ -120,13 +125,15 @@ begin
     return json_build_array('stale', time_now, ${rowsUnder(schema, 'stale')})::text;
   end if;
   if stale <> '{}' then
-    merge_of := merges;
-    if ${intolerable(schema)} then
-      return json_build_array('stale', time_now, ${rowsUnder(schema, 'stale')})::text;
-    end if;
+    found_rows := ${rowsUnder(schema, 'stale')};
+    merge_list := string_to_array(merges, chr(31));
     -- With fewer digits, a weight would be rounded on its way into a version.
-    perform set_config('extra_float_digits', '1', true);
-    foreach one in array stale loop${append(schema)}
+    ignored := set_config('extra_float_digits', '1', true);
+    foreach found_row in array found_rows loop${MERGE}
+    end loop;
+    foreach found_row in array coalesce(merged_rows, '{}') loop
+      update ${schema}.state set commit_id = found_row.commit_id, expires_at = found_row.expires_at,
+        list = found_row.list, value = found_row.value where key = found_row.key;
     end loop;
   end if;
 
@@ -141,7 +148,6 @@ begin
   if removed_keys <> '' then
     delete from ${schema}.state where key = any (string_to_array(removed_keys, chr(31)));
   end if;
-  if stale <> '{}' then fresh := to_json(${rowsUnder(schema, 'stale')}); end if;
   if page <> '' then
     insert into ${schema}.audit (events) values (page);
   end if;
@@ -152,7 +158,7 @@ begin
       delete from ${schema}.state where key = any (expired) and expires_at <= time_now;
     end if;
   end if;
-  return '["committed",' || ${SERVER_TIME} || ',' || fresh || ']';
+  return '["committed",' || ${SERVER_TIME} || ',' || coalesce(to_json(fresh_rows)::text, '[]') || ']';
 end
 $body$;`;
 }

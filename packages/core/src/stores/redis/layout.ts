@@ -19,7 +19,11 @@ export function parseStored(stored: string): Versioned | undefined {
   const [head, version = '', expiry, list] = /^(\S+) (\S*) (\S*) /.exec(stored) ?? [];
   return head === undefined
     ? undefined
-    : { version, entry: parseEntry(stored.slice(head.length), spanIn(expiry, 0), list), bytes: stored.length };
+    : {
+        version,
+        entry: parseEntry(stored.slice(head.length), spanIn(expiry, 0), list),
+        bytes: stored.length,
+      };
 }
 
 /** A proposal as the commit script takes it. See there for the order. */
