@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { setFlagsFromString } from 'node:v8';
 import { startGateway } from '@pawl/a2a';
 import { listen, readBody } from '@pawl/kit/http';
+import { tuneHeap } from '@pawl/kit/tune-heap';
 import { sqliteStore } from '@pawl/core/sqlite';
 
 export const POLICY = {
@@ -66,7 +66,7 @@ export function specialist(): Promise<{ url: string }> {
 /** The gateway on SQLite, with a hold per task and OpenAI's tokenizer. */
 export function gateway({ url, path }: { url: string; path: string }): Promise<{ url: string }> {
   // As `pawl a2a` does.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  tuneHeap();
   return startGateway({
     store: sqliteStore({ path }),
     policy: POLICY,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { createGuard } from '@pawl/core';
 import { listen, readBody } from '@pawl/kit/http';
+import { tuneHeap } from '@pawl/kit/tune-heap';
 import { sqliteStore } from '@pawl/core/sqlite';
 import { proxyHttp } from '@pawl/mcp';
 import { prose } from './a2a-servers.ts';
@@ -49,7 +49,7 @@ export function shop(): Promise<{ url: string }> {
 /** The HTTP proxy on SQLite. Each call has a hold and a key, and its result is stored. */
 export async function proxy({ url, path }: { url: string; path: string }): Promise<{ url: string }> {
   // As `pawl mcp` does.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  tuneHeap();
   const guard = createGuard({ store: sqliteStore({ path }), policy: POLICY });
   const started = await proxyHttp({
     guard,

@@ -2,12 +2,14 @@ import { createGuard } from '@pawl/core';
 import { sqliteStore } from '@pawl/core/sqlite';
 import { listen, readBody } from '@pawl/kit/http';
 import { UpstreamClient } from '@pawl/kit/upstream';
+import { tuneHeap } from '@pawl/kit/tune-heap';
 import { POLICY } from './mcp-servers.ts';
 
 export { shop } from './mcp-servers.ts';
 
 /** The least that a durable gateway can do: it reads no message, and holds, forwards, and settles with the reply. */
 export function floor({ url, path }: { url: string; path: string }): Promise<{ url: string }> {
+  tuneHeap();
   const guard = createGuard({ store: sqliteStore({ path }), policy: POLICY });
   const upstream = new UpstreamClient(url, { maxReplyBytes: 1e7 });
   let id = 0;

@@ -12,4 +12,5 @@ export { hashOf } from '../../../packages/core/src/values/hash.ts';
 export { sleep, within } from '../../../packages/core/src/values/waiting.ts';
 export { count } from '../../../packages/core/src/values/words.ts';
 export { type ExactJson, parseJson, readJson, writeJson } from './exact-json.ts';
+export { InFlight } from './in-flight.ts';
 export { type Fields, fieldsOf, isFields, tryParse } from './json.ts';

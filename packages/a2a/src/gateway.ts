@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { createGuard, parsePolicy } from '@pawl/core';
 import { noEffectTest, openOwnRecords } from '@pawl/core/adapter';
-import { within } from '@pawl/kit';
+import { InFlight, within } from '@pawl/kit';
 import { isLoopback, listen } from '@pawl/kit/http';
 import { checkConfig } from './config.ts';
 import { DEFAULT_LIMITS, type GatewayOptions, type Limits } from './options.ts';
@@ -85,11 +85,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   };
 
   // A request lasts until its upstream has answered, which may be long after its caller has left.
-  const requests = new Set<Promise<void>>();
+  const requests = new InFlight<Promise<void>>();
   const stop = async (): Promise<void> => {
     await turns.stop();
     await Promise.all([...upstreams.values()].map((upstream) => upstream.close()));
-    await Promise.allSettled(requests);
+    await Promise.allSettled(requests.all());
     await guard.close();
   };
   await turns.start();
@@ -108,7 +108,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
 
   const drain = async (timeoutMs: number): Promise<void> => {
     closing.abort();
-    await Promise.all([listener.close({ timeoutMs }), within(timeoutMs, Promise.allSettled(requests))]);
+    await Promise.all([listener.close({ timeoutMs }), within(timeoutMs, Promise.allSettled(requests.all()))]);
     await stop();
   };
   let closed: Promise<void> | undefined;

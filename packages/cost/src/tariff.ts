@@ -1,4 +1,5 @@
 import { calcPrice, type PriceCalculation, type PriceContext, type Provider } from '@pydantic/genai-prices';
+import { isCount } from './fields.ts';
 import { type ModelName, readName } from './names.ts';
 import { findListed, PRICE_LIST_VERSION, UnknownModelError } from './price-list.ts';
 import { isStandard, ratesOf, readPriceContext } from './service-tiers.ts';
@@ -147,6 +148,8 @@ function readRate(name: string, rate: unknown): number {
 type Rates = Pick<PriceCalculation, 'model'>;
 
 function priceAt({ model }: Rates, units: Units, priceContext: PriceContext): Priced {
+  const usd = Object.keys(priceContext).length === 0 ? plainPrice(model.prices, units) : undefined;
+  if (usd !== undefined) return { usd, exact: true };
   const id = 'only';
   const provider: Provider = { id, name: id, api_pattern: '', models: [{ ...model, match: { equals: id } }] };
   const { total_price, model_price } = calcPrice({ ...NO_CACHED_MEDIA, ...units }, id, {
@@ -157,4 +160,15 @@ function priceAt({ model }: Rates, units: Units, priceContext: PriceContext): Pr
     usd: total_price,
     exact: RATE_OF_UNIT.every(([unit, rate]) => !units[unit] || rate in model_price),
   };
+}
+
+/** Plain input and output at rates that never vary, as in most calls. The list takes ten times as long over that. */
+function plainPrice(prices: Rates['model']['prices'], units: Units): number | undefined {
+  if (Array.isArray(prices) || prices.requests_kcount !== undefined) return undefined;
+  const { input_mtok: input, output_mtok: output } = prices;
+  const { input_tokens, output_tokens } = units;
+  if (typeof input !== 'number' || typeof output !== 'number') return undefined;
+  if (!isCount(input_tokens) || !isCount(output_tokens)) return undefined;
+  for (const unit in units) if (units[unit] && unit !== 'input_tokens' && unit !== 'output_tokens') return undefined;
+  return (input * input_tokens) / 1e6 + (output * output_tokens) / 1e6;
 }

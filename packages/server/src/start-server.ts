@@ -1,6 +1,5 @@
 import { Buffer } from 'node:buffer';
-import type { Socket } from 'node:net';
-import { listen, readBody } from '@pawl/kit/http';
+import { closeSignal, listen, readBody } from '@pawl/kit/http';
 import { Api, type ApiOptions } from './api.ts';
 
 /** The options of `startServer`. */
@@ -19,9 +18,6 @@ export interface Server {
   close(options?: { timeoutMs?: number | undefined }): Promise<void>;
 }
 
-/** A signal is costly to make, so the requests of one connection share one. */
-const signals = new WeakMap<Socket, AbortSignal>();
-
 /** Serves the guard over HTTP. It rejects for a bad policy, or an address that cannot be used. */
 export async function startServer({ host, port, ...options }: ServerOptions): Promise<Server> {
   const api = new Api(options);
@@ -33,7 +29,7 @@ export async function startServer({ host, port, ...options }: ServerOptions): Pr
         url: request.url,
         headers: request.headers,
         body: (maxBytes) => readBody(request, maxBytes),
-        signal: () => whenClosed(request.socket),
+        signal: () => closeSignal(request.socket),
       });
       headers['content-length'] = String(Buffer.byteLength(body));
       response.writeHead(status, headers).end(body);
@@ -47,15 +43,4 @@ export async function startServer({ host, port, ...options }: ServerOptions): Pr
       await api.guard.close(closeOptions);
     },
   };
-}
-
-function whenClosed(socket: Socket): AbortSignal {
-  if (socket.destroyed) return AbortSignal.abort();
-  let signal = signals.get(socket);
-  if (signal === undefined) {
-    const controller = new AbortController();
-    socket.once('close', () => controller.abort());
-    signals.set(socket, (signal = controller.signal));
-  }
-  return signal;
 }

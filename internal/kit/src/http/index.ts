@@ -1,4 +1,5 @@
 // What Pawl's own servers share of HTTP.
+export { closeSignal } from './close-signal.ts';
 export { drainOrCut } from './drain.ts';
 export { forwarded, type HeaderMap, relayed } from './headers.ts';
 export { isFromThisMachine, isLoopback, listen, type Listener } from './listen.ts';

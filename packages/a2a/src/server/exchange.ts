@@ -68,11 +68,3 @@ export function relay(
   if (status !== 204) kept['content-length'] = String(body.length);
   response.writeHead(status, kept).end(body);
 }
-
-/** A signal that aborts if the caller hangs up before it has been answered. */
-export function hangUpSignal(response: ServerResponse): AbortSignal {
-  const controller = new AbortController();
-  if (response.destroyed) controller.abort();
-  else response.once('close', () => response.writableEnded || controller.abort());
-  return controller.signal;
-}

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { relayed } from '@pawl/kit/http';
+import { closeSignal, relayed } from '@pawl/kit/http';
 import { fieldsOf, readJson } from '@pawl/kit';
 import { owns } from '../turns/records.ts';
 import { upstreamFault, whole, type WholeReply } from '../upstream/client.ts';
@@ -7,7 +7,7 @@ import { Fault } from '../wire/errors.ts';
 import { listOf } from '../wire/json.ts';
 import { checkPush } from '../wire/push.ts';
 import { errorCodeOf, readSighting, resultOf, withResult } from '../wire/reply.ts';
-import { type Exchange, hangUpSignal, relay, requireOwner } from './exchange.ts';
+import { type Exchange, relay, requireOwner } from './exchange.ts';
 
 /** Serves an operation that starts no work, and so asks nothing of the budget. */
 export async function servePass(exchange: Exchange): Promise<void> {
@@ -33,7 +33,7 @@ export async function servePass(exchange: Exchange): Promise<void> {
 
 /** The task is metered by its turn, so a subscription is only piped, and ends when its caller leaves. */
 async function subscribe({ runtime, upstream, operation, credentials, response }: Exchange): Promise<void> {
-  const signal = AbortSignal.any([hangUpSignal(response), runtime.closing]);
+  const signal = AbortSignal.any([closeSignal(response.req.socket), runtime.closing]);
   const sent = upstream.client.send(operation.outgoing, credentials);
   const abort = (): void => sent.abort();
   signal.addEventListener('abort', abort);

@@ -1,5 +1,6 @@
 import type { Call } from '@pawl/core';
 import { fieldsOf, sleep } from '@pawl/kit';
+import { closeSignal } from '@pawl/kit/http';
 import { contentOf } from '../metering/content.ts';
 import type { Count } from '../metering/tally.ts';
 import { TOOL } from '../policy.ts';
@@ -10,7 +11,7 @@ import { Fault, writeRefusal } from '../wire/errors.ts';
 import { checkPush } from '../wire/push.ts';
 import { readSend, type Send } from '../wire/send.ts';
 import { admit } from './admit.ts';
-import { type Exchange, hangUpSignal, requireOwner } from './exchange.ts';
+import { type Exchange, requireOwner } from './exchange.ts';
 import { forward } from './forward.ts';
 import { messageKey } from './message-key.ts';
 import { replay } from './replay.ts';
@@ -20,7 +21,7 @@ const MAX_REPEAT_POLL_MS = 500;
 /** Serves a send or a stream: the only way in which work reaches an upstream. */
 export async function serveSend(exchange: Exchange): Promise<void> {
   const { runtime, upstream, route, caller, scope, response } = exchange;
-  const signal = hangUpSignal(response);
+  const signal = closeSignal(response.req.socket);
   const send = readSend(exchange.operation);
   if (send.pushConfigs.length > 0) checkPush(upstream.options.pushOrigins ?? [], send.pushConfigs);
   await requireOwner(exchange, [send.taskId ?? [], send.referenceTaskIds].flat());

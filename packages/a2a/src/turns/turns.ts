@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { sleep, within } from '@pawl/kit';
+import { InFlight, sleep, within } from '@pawl/kit';
 import type { Credentials } from '../upstream/client.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import { cancel, follow, pollOnce } from './follower.ts';
@@ -16,7 +16,7 @@ export class Turns {
   readonly #stop = new AbortController();
   readonly #context: TurnContext;
   readonly #upstreams: ReadonlyMap<string, Upstream>;
-  readonly #open = new Map<string, Turn>();
+  readonly #open = new InFlight<Turn>();
   #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(context: Omit<TurnContext, 'stopped'>, upstreams: ReadonlyMap<string, Upstream>) {
@@ -51,7 +51,7 @@ export class Turns {
       this.#watch(turn);
       void turn.save();
     }, SAVE_AFTER_MS);
-    this.#open.set(job.id, turn);
+    this.#open.add(turn);
     try {
       await exchange(turn);
     } finally {
@@ -69,7 +69,7 @@ export class Turns {
 
   /** A caller has been shown a task. Its turns here get credentials that work, and are charged now if it has ended. */
   async shown(party: Party, taskId: string, credentials: Credentials, hasEnded: boolean): Promise<void> {
-    for (const turn of this.#open.values()) {
+    for (const turn of this.#open.all()) {
       const { job } = turn;
       if (job.taskId !== taskId || job.agent !== party.agent || job.route.tenant !== party.route.tenant)
         continue;
@@ -82,7 +82,7 @@ export class Turns {
   async stop(): Promise<void> {
     clearInterval(this.#heartbeat);
     this.#stop.abort();
-    await Promise.all([...this.#open.values()].map((turn) => turn.renew(0)));
+    await Promise.all(this.#open.all().map((turn) => turn.renew(0)));
   }
 
   #watch(turn: Turn): void {
@@ -91,16 +91,16 @@ export class Turns {
   }
 
   #follow(turn: Turn): void {
-    if (turn.isOver) this.#open.delete(turn.job.id);
+    if (turn.isOver) this.#open.delete(turn);
     else
       void follow(turn, this.#context)
-        .finally(() => this.#open.delete(turn.job.id))
+        .finally(() => this.#open.delete(turn))
         .catch(this.#context.onError);
   }
 
   #beat(): void {
     const { limits, onError } = this.#context;
-    for (const turn of this.#open.values()) {
+    for (const turn of this.#open.all()) {
       void turn.renew();
       if (Date.now() - turn.job.startedAt > limits.taskTimeoutMs) turn.markUnknown().catch(onError);
     }
@@ -108,12 +108,12 @@ export class Turns {
 
   async #adopt(): Promise<void> {
     const { records, limits, onError, stopped } = this.#context;
-    const isWanted = (job: Job): boolean => this.#upstreams.has(job.agent) && !this.#open.has(job.id);
+    const isWanted = (job: Job): boolean => this.#upstreams.has(job.agent) && !this.#open.all().some((turn) => turn.job.id === job.id);
     const resume = async (job: Job): Promise<void> => {
       const [task] = await records.tasks(job, job.taskId === undefined ? [] : [job.taskId]);
       if (stopped.aborted) return;
       const turn = new Turn(this.#context, this.#upstreams.get(job.agent) as Upstream, job, task, true);
-      this.#open.set(job.id, turn);
+      this.#open.add(turn);
       this.#watch(turn);
       await turn.renew();
       this.#follow(turn);

@@ -1,7 +1,7 @@
-import { setFlagsFromString } from 'node:v8';
 import type { GuardOptions, Policy } from '@pawl/core';
 import type { CallerOptions, Identify } from '@pawl/kit/callers';
 import { type CallersConfig, readCallers } from '@pawl/kit/config-file';
+import { tuneHeap } from '@pawl/kit/tune-heap';
 import type { Command } from 'commander';
 import { CliError, EXIT } from './failure.ts';
 import { parseFile, readPolicy } from './files.ts';
@@ -73,8 +73,7 @@ export async function withGateway(
       scopeHeaders: { ...listed.scopeHeaders, ...flags.scopeHeader },
       publicUrl: listed.publicUrl,
     };
-    // Open streams make V8 grow its young generation past 100 MB, which one long stream then fills with garbage.
-    setFlagsFromString('--semi-space-growth-factor=1');
+    tuneHeap();
     await serve({ guard, callers });
   } catch (error) {
     throw error instanceof TypeError ? new CliError(error.message, EXIT.usage) : error;

@@ -9,6 +9,7 @@ import {
   UpstreamFailure,
   wasTurnedAway,
 } from '@pawl/kit/upstream';
+import type { ClientCancel } from './client-cancel.ts';
 import { type Exchange, replyHeaders, streamParts, writeMessage, writePart } from './http-exchange.ts';
 import { answersCall, CODE, errorResponse } from './messages.ts';
 import { cancellation, type Dispatch, UpstreamError } from './relay.ts';
@@ -32,10 +33,11 @@ export class HttpCall {
     this.#exchange = exchange;
   }
 
-  async serve(message: Fields, signal: AbortSignal): Promise<void> {
+  async serve(message: Fields, cancel: ClientCancel): Promise<void> {
     const { relay, context, response, viewer, reader } = this.#exchange;
     const send = (dispatch: Dispatch): Promise<Fields> => this.#send(dispatch, message.id);
-    const decided = await relay.call(message, { context, viewer, reader, signal, send });
+    const stop = (dispatch: Dispatch): void => this.#stop(dispatch);
+    const decided = await relay.call(message, { context, viewer, reader, cancel, send, stop });
     const answer = this.#rejection ?? decided;
     if (response.headersSent) response.end(partText({ event: 'message', data: writeJson(answer) }));
     else writeMessage(response, 'error' in answer ? this.#status : 200, answer, this.#headers);
@@ -44,7 +46,6 @@ export class HttpCall {
   async #send(dispatch: Dispatch, clientId: unknown): Promise<Fields> {
     const { upstream, headers } = this.#exchange;
     this.#sent = upstream.send({ method: 'POST', headers, body: dispatch.text });
-    dispatch.cancel = () => this.#cancel(dispatch);
     const reply = await this.#sent.reply.catch((error: UpstreamFailure) => {
       throw error.reason === 'unreachable'
         ? new NoEffectError(error.message, { cause: error.cause, outage: true })
@@ -125,7 +126,7 @@ export class HttpCall {
   }
 
   /** On the 2026 protocol, closing the stream is the cancel. A server with sessions has to be told. */
-  #cancel(dispatch: Dispatch): void {
+  #stop(dispatch: Dispatch): void {
     const { upstream, headers } = this.#exchange;
     this.#isCancelled = true;
     this.#sent?.abort();

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type Fields, fieldsOf, hashOf, writeJson } from '@pawl/kit';
 import type { Caller } from '@pawl/kit/callers';
 import { BodyTooLargeError, forwarded, type HeaderMap, isFromThisMachine, readBody } from '@pawl/kit/http';
+import { ClientCancel } from './client-cancel.ts';
 import { HttpCall } from './http-call.ts';
 import { checkHeaders, isModern, isPlainJson } from './http-checks.ts';
 import { type Exchange, passThrough, writeMessage } from './http-exchange.ts';
@@ -21,7 +22,7 @@ export class Door {
   isClosing = false;
   readonly #options: DoorOptions;
   /** By viewer and id. Without a session, one client's id cannot be told from another's. */
-  readonly #cancels = new Map<string, AbortController>();
+  readonly #cancels = new Map<string, ClientCancel>();
 
   constructor(options: DoorOptions) {
     this.#options = options;
@@ -58,7 +59,7 @@ export class Door {
       checkHeaders(headers, message);
       if (message.method === 'tools/call') return await this.#call(exchange, message);
       if (message.method === 'notifications/cancelled')
-        this.#cancels.get(exchange.viewer + writeJson(fieldsOf(message.params).requestId))?.abort();
+        this.#cancels.get(exchange.viewer + writeJson(fieldsOf(message.params).requestId))?.request();
       await passThrough(exchange, text);
     } catch (error) {
       this.#fail(exchange, id, error);
@@ -86,13 +87,13 @@ export class Door {
 
   async #call(exchange: Exchange, message: Fields): Promise<void> {
     const { response, headers, viewer } = exchange;
-    const controller = new AbortController();
+    const cancel = new ClientCancel();
     const key = headers['mcp-session-id'] === undefined ? undefined : viewer + writeJson(message.id);
-    response.once('close', () => response.writableFinished || controller.abort());
-    if (response.destroyed) controller.abort();
-    if (key) this.#cancels.set(key, controller);
+    response.once('close', () => response.writableFinished || cancel.request());
+    if (response.destroyed) cancel.request();
+    if (key) this.#cancels.set(key, cancel);
     try {
-      await new HttpCall(exchange).serve(message, controller.signal);
+      await new HttpCall(exchange).serve(message, cancel);
     } finally {
       if (key) this.#cancels.delete(key);
     }

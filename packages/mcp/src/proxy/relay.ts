@@ -1,10 +1,11 @@
 import { PausedError, NoEffectError, type ToolContext } from '@pawl/core';
 import { brand, errorText, requireGuard } from '@pawl/core/adapter';
-import { type Fields, fieldsOf, isFields, within, writeJson } from '@pawl/kit';
+import { type Fields, fieldsOf, InFlight, isFields, within, writeJson } from '@pawl/kit';
 import { guardCall, RetryError } from '../call/guard-call.ts';
 import { unnest } from '../call/request-state.ts';
 import { toolError } from '../call/results.ts';
 import { type Filter, screen, screenNotification } from '../call/screen.ts';
+import type { ClientCancel } from './client-cancel.ts';
 import { META, newCallId } from './messages.ts';
 import { type Limits, type ProxyOptions, readLimits } from './options.ts';
 import { Schemas } from './schemas.ts';
@@ -12,6 +13,8 @@ import { withoutTasks } from './tasks.ts';
 
 const IDEMPOTENCY_KEY = 'pawl/idempotencyKey';
 const MAX_PAST_FILTERS = 100;
+/** The guard's signal is costly to make, and a pause takes longer than this to reach it, so a quick call has none. */
+const WATCH_AFTER_MS = 500;
 
 /** A guarded call on its way to the server. */
 export interface Dispatch {
@@ -20,8 +23,6 @@ export interface Dispatch {
   text: string;
   /** Prepares a notification or a request that the server sends during the call for the client. */
   screen(message: Fields): Fields;
-  /** Set by the transport: tells the server to stop. */
-  cancel?: () => void;
 }
 
 /** What a transport knows of one client's call. */
@@ -31,10 +32,11 @@ export interface Client<Context> {
   viewer: string;
   /** The client's own credentials, if the server is shown them. */
   reader?: string | undefined;
-  /** Aborts when the client cancels or leaves. */
-  signal: AbortSignal;
+  cancel: ClientCancel;
   /** Gives the server's response. It rejects with `NoEffectError` only if the tool cannot have started. */
   send(dispatch: Dispatch): Promise<Fields>;
+  /** Tells the server to stop a call that has been sent. */
+  stop(dispatch: Dispatch): void;
 }
 
 /** A JSON-RPC error from the server, as classifiers see it. */
@@ -59,10 +61,10 @@ export class Relay<Context> {
   readonly #options: ProxyOptions<Context>;
   readonly #schemas = new Schemas();
   /** Calls that are being decided, and requests that the server has not answered. */
-  readonly #busy = new Set<Promise<unknown>>();
+  readonly #busy = new InFlight<Promise<unknown>>();
 
   /** The rules on results of the calls in flight, and of each tool's latest call. */
-  readonly #filters = new Set<Filter>();
+  readonly #filters = new InFlight<Filter>();
   readonly #pastFilters = new Map<unknown, Filter>();
 
   constructor(options: ProxyOptions<Context>) {
@@ -89,13 +91,13 @@ export class Relay<Context> {
   /** A log message outside a call's own stream does not say which call it is from, so the rules of all apply. */
   screenLog(message: Fields): Fields {
     if (message.method !== 'notifications/message') return message;
-    const filters = [...this.#filters, ...this.#pastFilters.values()];
+    const filters = [...this.#filters.all(), ...this.#pastFilters.values()];
     return filters.reduce((screened, filter) => screenNotification(filter, screened), message);
   }
 
   /** Waits for the calls in flight, but no longer than this. */
   async drain(timeoutMs: number): Promise<void> {
-    await within(timeoutMs, Promise.allSettled(this.#busy));
+    await within(timeoutMs, Promise.allSettled(this.#busy.all()));
   }
 
   /** Tells the host of an error. */
@@ -104,14 +106,14 @@ export class Relay<Context> {
   }
 
   #track<T>(work: Promise<T>): Promise<T> {
-    const done = (): boolean => this.#busy.delete(work);
+    const done = (): void => this.#busy.delete(work);
     this.#busy.add(work);
     work.then(done, done);
     return work;
   }
 
   async #call(request: Fields, client: Client<Context>): Promise<Fields> {
-    const { context, viewer, reader, signal } = client;
+    const { context, viewer, reader, cancel } = client;
     const params = fieldsOf(request.params);
     const name = params.name as string;
     const args = params.arguments ?? {};
@@ -127,7 +129,7 @@ export class Relay<Context> {
         context,
         round,
         reader,
-        signal,
+        signal: cancel.signal,
         refuse:
           misfit === undefined
             ? undefined
@@ -167,19 +169,26 @@ export class Relay<Context> {
   async #forward(params: Fields, client: Client<Context>, running: ToolContext): Promise<unknown> {
     const { prefix = '', forwardCancel } = this.#options;
     const dispatch = prepare(params, running);
-    const stopsOnCancel = forwardCancel?.(prefix + (params.name as string)) === true;
+    const { cancel } = client;
+    cancel.isHeeded = forwardCancel?.(prefix + (params.name as string)) === true;
     const { promise, resolve, reject } = Promise.withResolvers<Fields>();
     const giveUp = (reason: string): void => {
       reject(new Error(`${reason} Whether the call had its effect is unknown.`));
-      dispatch.cancel?.();
+      client.stop(dispatch);
     };
     const cancelled = (): void => giveUp('The client cancelled.');
     const paused = (): void => {
       if (running.signal.reason instanceof PausedError) giveUp(running.signal.reason.message);
     };
-    running.signal.addEventListener('abort', paused);
-    const timer = setTimeout(giveUp, this.limits.timeoutMs, 'The server did not answer in time.');
-    if (stopsOnCancel) client.signal.addEventListener('abort', cancelled);
+    const { timeoutMs } = this.limits;
+    const quickMs = Math.min(timeoutMs, WATCH_AFTER_MS);
+    let watched: AbortSignal | undefined;
+    let timer = setTimeout(() => {
+      timer = setTimeout(giveUp, timeoutMs - quickMs, 'The server did not answer in time.');
+      (watched = running.signal).addEventListener('abort', paused);
+      paused();
+    }, quickMs);
+    if (cancel.isHeeded) cancel.signal.addEventListener('abort', cancelled);
     this.#filters.add(running.filter);
     try {
       client.send(dispatch).then(resolve, reject);
@@ -188,8 +197,8 @@ export class Relay<Context> {
       return result;
     } finally {
       clearTimeout(timer);
-      running.signal.removeEventListener('abort', paused);
-      if (stopsOnCancel) client.signal.removeEventListener('abort', cancelled);
+      watched?.removeEventListener('abort', paused);
+      if (cancel.isHeeded) cancel.signal.removeEventListener('abort', cancelled);
       this.#retire(params.name, running.filter);
     }
   }
@@ -197,7 +206,7 @@ export class Relay<Context> {
   #retire(tool: unknown, filter: Filter): void {
     const past = this.#pastFilters;
     this.#filters.delete(filter);
-    past.delete(tool);
+    if (past.size >= MAX_PAST_FILTERS) past.delete(tool);
     past.set(tool, filter);
     if (past.size > MAX_PAST_FILTERS) past.delete(past.keys().next().value);
   }

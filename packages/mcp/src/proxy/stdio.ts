@@ -2,6 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import { NoEffectError } from '@pawl/core';
 import { drainOrCut } from '@pawl/kit/http';
 import { type Fields, fieldsOf, writeJson } from '@pawl/kit';
+import { ClientCancel } from './client-cancel.ts';
 import { idNear, lines } from './lines.ts';
 import { answersCall, BadMessage, CODE, errorResponse, progressOf, readMessage } from './messages.ts';
 import type { ProxyOptions } from './options.ts';
@@ -43,7 +44,7 @@ class Pipe implements StdioProxy {
   /** By the server's id. */
   readonly #waiting = new Map<string, PromiseWithResolvers<Fields> & { dispatch: Dispatch }>();
   /** By the client's id. */
-  readonly #cancels = new Map<unknown, AbortController>();
+  readonly #cancels = new Map<unknown, ClientCancel>();
   #serverEnded = false;
   #isClosing = false;
 
@@ -81,7 +82,7 @@ class Pipe implements StdioProxy {
         if (line.length <= 1 && line.toString().trim() === '') continue;
         const { message, text } = readMessage(line, allowMethods);
         if (message.method === 'notifications/cancelled')
-          this.#cancels.get(fieldsOf(message.params).requestId)?.abort();
+          this.#cancels.get(fieldsOf(message.params).requestId)?.request();
         if (message.method === 'tools/call') void this.#call(message);
         else this.#server.stdin.write(`${text}\n`);
       } catch (error) {
@@ -94,13 +95,17 @@ class Pipe implements StdioProxy {
   }
 
   async #call(request: Fields): Promise<void> {
-    const controller = new AbortController();
-    const { signal } = controller;
-    this.#cancels.set(request.id, controller);
-    const send = (dispatch: Dispatch): Promise<Fields> => this.#send(dispatch);
-    const response = await this.#relay.call(request, { context: undefined, viewer: '', signal, send });
-    if (this.#cancels.get(request.id) === controller) this.#cancels.delete(request.id);
-    if (!signal.aborted) this.#tell(response);
+    const cancel = new ClientCancel();
+    this.#cancels.set(request.id, cancel);
+    const response = await this.#relay.call(request, {
+      context: undefined,
+      viewer: '',
+      cancel,
+      send: (dispatch) => this.#send(dispatch),
+      stop: (dispatch) => this.#stopCall(dispatch),
+    });
+    if (this.#cancels.get(request.id) === cancel) this.#cancels.delete(request.id);
+    if (!cancel.isRequested) this.#tell(response);
   }
 
   async #send(dispatch: Dispatch): Promise<Fields> {
@@ -109,12 +114,13 @@ class Pipe implements StdioProxy {
       throw new NoEffectError('The server has ended. The call did not run.', { outage: true });
     const answer = Promise.withResolvers<Fields>();
     this.#waiting.set(dispatch.id, { ...answer, dispatch });
-    dispatch.cancel = () => {
-      this.#waiting.delete(dispatch.id);
-      stdin.write(`${cancellation(dispatch)}\n`);
-    };
     stdin.write(`${dispatch.text}\n`);
     return answer.promise;
+  }
+
+  #stopCall(dispatch: Dispatch): void {
+    this.#waiting.delete(dispatch.id);
+    this.#server.stdin.write(`${cancellation(dispatch)}\n`);
   }
 
   async #readServer(): Promise<void> {
@@ -170,7 +176,7 @@ class Pipe implements StdioProxy {
   async #stop(timeoutMs: number): Promise<number> {
     const endedFirst = this.#serverEnded;
     await this.#relay.drain(timeoutMs);
-    for (const controller of this.#cancels.values()) controller.abort();
+    for (const cancel of this.#cancels.values()) cancel.request();
     const status = await this.#server.end();
     await this.#relay.drain(SETTLE_MS);
     this.#input.destroy();

@@ -19,7 +19,7 @@ import { sqliteLedger } from './ledger.ts';
 
 const PAGE_SIZE = 1000;
 const BUSY_TIMEOUT_MS = 4000;
-const SWEEP_EVERY_WRITES = 64;
+const SWEEP_EVERY_WRITES = 512;
 const SQLITE_BUSY = 5;
 
 /** The options of `sqliteStore`. */
