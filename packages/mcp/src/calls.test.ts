@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { refusalOf } from './index.ts';
 import { DOORS, EVENTUALLY, rig } from './testing/rig.fixture.ts';
-import { CARD, progress, text } from './testing/shop.fixture.ts';
+import { CARD, progress, replayOf, text } from './testing/shop.fixture.ts';
 
 const R1 = { id: 'r1', amount: 10 };
 const codeOf = (result: unknown) => refusalOf(result)?.decision.code;
@@ -37,7 +37,7 @@ describe.each(DOORS)('%s', (_name, door) => {
     await first.call('refund', R1);
     expect(await second.call('refund', { ...R1, id: 'r2' })).toMatchObject(text('refunded r2'));
     expect(await second.call('refund', R1, {}, { _meta: { tenant: 'other' } })).toMatchObject(
-      text('refunded r1'),
+      replayOf('refunded r1'),
     );
     expect(shop.entered).toHaveLength(2);
     expect(await usage()).toEqual({ spent: '20', held: '0' });
@@ -92,7 +92,7 @@ describe.each(DOORS)('%s', (_name, door) => {
     expect(codeOf(await call('refund', R1))).toBe('in_flight');
     bank.resolve(text('paid'));
     await expect.poll(usage, EVENTUALLY).toEqual({ spent: '10', held: '0' });
-    expect(await call('refund', R1)).toMatchObject(text('paid'));
+    expect(await call('refund', R1)).toMatchObject(replayOf('paid'));
     expect(shop.entered).toHaveLength(1);
   });
 

@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { guardServer, refusalOf, toolContext } from './index.ts';
 import { connect } from './testing/doors.fixture.ts';
 import { rig } from './testing/rig.fixture.ts';
-import { CARD, text } from './testing/shop.fixture.ts';
+import { CARD, replayOf, text } from './testing/shop.fixture.ts';
 
 async function start(sdk: 'v1' | 'v2', serverOptions = {}) {
   const all = rig();
@@ -59,10 +59,10 @@ describe.each(['v1', 'v2'] as const)('on SDK %s', (sdk) => {
     };
     await refund('r1', 'ann');
     expect(refusalOf(await refund('r1', 'bob'))?.decision.code).toBe('already_done');
-    expect(await refund('r1', 'ann')).toMatchObject(text('refunded r1'));
+    expect(await refund('r1', 'ann')).toMatchObject(replayOf('refunded r1'));
     Object.assign(scope, { user: 'ann' });
     await refund('r2', 'ann');
-    expect(await refund('r2', 'refreshed')).toMatchObject(text('refunded r2'));
+    expect(await refund('r2', 'refreshed')).toMatchObject(replayOf('refunded r2'));
   });
 
   it('refuses to guard a server twice, or one whose tools it cannot reach', async () => {

@@ -2,7 +2,7 @@ import { createRequestStateCodec, inputRequired } from '@modelcontextprotocol/se
 import { describe, expect, it } from 'vitest';
 import { refusalOf } from './index.ts';
 import { DOORS, rig } from './testing/rig.fixture.ts';
-import { text } from './testing/shop.fixture.ts';
+import { replayOf, text } from './testing/shop.fixture.ts';
 
 const ELICITATION = { elicitation: { form: {} } };
 const QUESTION = { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } } as const;
@@ -36,7 +36,7 @@ describe.each(canAsk)('a server that asks for input: %s', (_name, door) => {
     });
     await admin.approve(refusalOf(await call('refund', args))!.decision.approvalId!, { by: 'ops' });
     expect(await call('refund', args)).toMatchObject(text('paid at 2'));
-    expect(await call('refund', args)).toMatchObject(text('paid at 2'));
+    expect(await call('refund', args)).toMatchObject(replayOf('paid at 2'));
     expect(meanwhile).toEqual([{ spent: '0', held: '40' }, 'in_flight']);
     expect(shop.entered).toHaveLength(2);
     expect(await usage()).toEqual({ spent: '40', held: '0' });

@@ -49,7 +49,8 @@ it('drafts a policy for the official filesystem server, and guards it with that'
     const first = await write();
     expect(readFileSync(path, 'utf8')).toBe('approved');
     rmSync(path);
-    expect(await write()).toEqual({ ...first, _meta: { 'pawl/replayed': true } });
+    const content = [...first.content, { type: 'text', text: expect.stringContaining('did not run again') }];
+    expect(await write()).toEqual({ ...first, content, _meta: { 'pawl/replayed': true } });
     expect(existsSync(path)).toBe(false);
   } finally {
     await client.close();

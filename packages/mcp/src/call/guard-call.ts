@@ -1,8 +1,8 @@
 import { type Call, NoEffectError, type Outcome, type ToolContext } from '@pawl/core';
 import { type AdapterOptions, describeCall, runTool } from '@pawl/core/adapter';
-import { type Fields, fieldsOf, isFields, writeJson } from '@pawl/kit';
+import { type Fields, fieldsOf, isFields } from '@pawl/kit';
 import { nest, type Round } from './request-state.ts';
-import { refusalResult, replayed } from './results.ts';
+import { refusalResult, replayed, textBlock } from './results.ts';
 import { mend, screenJsonText } from './screen.ts';
 
 /** Errors that ask the client to do something and call again: visit a URL, or declare a capability. */
@@ -107,10 +107,6 @@ async function asResult(
   const { structuredContent, content = [textBlock(structuredContent)], ...rest } = result;
   if (result.isError) return { ...rest, content };
   return { ...rest, content: [textBlock(MISFIT), ...(content as unknown[])], isError: true };
-}
-
-function textBlock(value: unknown): Fields {
-  return { type: 'text', text: typeof value === 'string' ? value : writeJson(value ?? null) };
 }
 
 /** Only a finished result is settled and stored, and in a form that clients of either protocol can be given. */

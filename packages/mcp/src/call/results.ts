@@ -1,12 +1,19 @@
 import type { Decision, Refused } from '@pawl/core';
 import { refusalText } from '@pawl/core/adapter';
-import { type Fields, fieldsOf } from '@pawl/kit';
+import { type Fields, fieldsOf, writeJson } from '@pawl/kit';
 
 const DECISION_KEY = 'pawl/decision';
+const REPLAYED =
+  'Replayed: this is the stored result of an earlier call for the same action. The tool did not run again, and nothing was changed now.';
+
+/** A block of content with a text, or with the JSON of any other value. */
+export function textBlock(value: unknown): Fields {
+  return { type: 'text', text: typeof value === 'string' ? value : writeJson(value ?? null) };
+}
 
 /** A tool error that every client can read. With `structuredContent`, some would check it against the output schema. */
 export function toolError(text: string): Fields {
-  return { content: [{ type: 'text', text }], isError: true };
+  return { content: [textBlock(text)], isError: true };
 }
 
 /** A refusal as a tool error, with its details in `_meta`. */
@@ -15,9 +22,13 @@ export function refusalResult(refused: Refused): Fields {
   return { ...toolError(refusalText(refused)), _meta };
 }
 
-/** A stored result, marked as one that did not come from running the tool. */
+/** A stored result, marked in its `_meta` for a program and in its content for a model. */
 export function replayed(result: Fields): Fields {
-  return { ...result, _meta: { ...fieldsOf(result._meta), 'pawl/replayed': true } };
+  const blocks = [result.content ?? []].flat();
+  // Some hosts show the data only while there is no content.
+  if (blocks.length === 0 && result.structuredContent) blocks.push(textBlock(result.structuredContent));
+  const content = [...blocks, textBlock(REPLAYED)];
+  return { ...result, content, _meta: { ...fieldsOf(result._meta), 'pawl/replayed': true } };
 }
 
 /** For a client: the refusal in a tool's result, if Pawl refused the call. */

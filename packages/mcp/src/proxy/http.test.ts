@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { type HttpProxyOptions, proxyHttp, refusalOf } from '../index.ts';
 import { connect, serveHttp } from '../testing/doors.fixture.ts';
 import { DOORS, EVENTUALLY, rig } from '../testing/rig.fixture.ts';
-import { CARD, text } from '../testing/shop.fixture.ts';
+import { CARD, replayOf, text } from '../testing/shop.fixture.ts';
 
 const R1 = { id: 'r1', amount: 10 };
 const CALL = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'refund', arguments: R1 } };
@@ -345,7 +345,9 @@ it.each(['authorization', 'cookie', 'x-api-key'])(
     await post(CALL, { [name]: 'ann' });
     for (const headers of [{}, { [name]: 'bob' }])
       expect(refusalOf((await post(CALL, headers)).result)?.decision.code).toBe('already_done');
-    expect((await post(CALL, { [name]: 'ann', 'mcp-session-id': 'new' })).result).toMatchObject(text('paid'));
+    expect((await post(CALL, { [name]: 'ann', 'mcp-session-id': 'new' })).result).toMatchObject(
+      replayOf('paid'),
+    );
     expect(received).toHaveLength(1);
   },
 );
@@ -440,6 +442,24 @@ it.each(DOORS.filter(([, { server, client }]) => server === client).slice(0, 4))
     };
     expect(await call('refund', R1)).toMatchObject({ isError: true });
     await stopped.promise;
+  },
+);
+
+it.each(DOORS.filter(([, { by }]) => by === 'proxy').filter(([, { client }]) => client === 'modern'))(
+  'a pause with abort reaches a call that runs on after its client has cancelled: %s',
+  async (_name, door) => {
+    const { enter, shop, admin } = rig();
+    const { call } = await enter(door);
+    const cancel = new AbortController();
+    let signal: AbortSignal | undefined;
+    shop.handle = (_args, context) => {
+      signal = context.mcpReq.signal;
+      cancel.abort();
+      return new Promise(() => {});
+    };
+    await expect(call('refund', R1, { signal: cancel.signal })).rejects.toThrow(/abort/i);
+    await admin.pause('all', { by: 'ops', abort: true });
+    await expect.poll(() => signal?.aborted, EVENTUALLY).toBe(true);
   },
 );
 

@@ -1,5 +1,6 @@
 import { McpServer as McpServerV1 } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { McpServer } from '@modelcontextprotocol/server';
+import { expect } from 'vitest';
 import { z } from 'zod';
 
 /** The two SDKs have unrelated types for the same things, and each test runs on both. */
@@ -22,6 +23,12 @@ rules:
 `;
 
 export const text = (value: string): Loose => ({ content: [{ type: 'text', text: value }] });
+
+/** What a duplicate of the call that gave this text gets. */
+export const replayOf = (value: string): Loose => ({
+  content: [{ text: value }, { text: expect.stringContaining('The tool did not run again') }],
+  _meta: { 'pawl/replayed': true },
+});
 
 /** A server's tools and what they have done. Tests replace `handle`. */
 export class Shop {
