@@ -61,3 +61,25 @@ test('replies, owners, recent costs and running tasks in format 1 carry on', asy
   await until(async () => expect(await rig.usage({ caller: 'bob' })).toEqual({ spent: '0.25', held: '0' }));
   expect(rig.errors).toEqual([]);
 });
+
+test("an erase removes a tenant's tasks and contexts of format 1, and their owners reach the others", async () => {
+  // ann used the agent of the tenant acme, bob that of globex, and cy both.
+  const store = openCopy('format-1-tenants.db');
+  const gateway = { callers: { ann: { token: 'ann' } } };
+  const rig = await startRig({ store, upstream: { scope: { tenant: 'acme' } }, gateway });
+  const left = async () =>
+    (await Array.fromAsync(store.entries()))
+      .flat()
+      .filter(([key]) => key.startsWith('a2a:'))
+      .map(([key, { value }]: any) => `${key.split(':')[1]} ${value.owner}`)
+      .sort();
+  expect(await left()).toHaveLength(8);
+  await rig.admin.erase('globex', { by: 'ops', force: true });
+  expect(await left()).toEqual(['context ann', 'context cy', 'context cy', 'task ann', 'task cy']);
+
+  const send = rpc('SendMessage', params({ contextId: 'of-ann-expert', referenceTaskIds: ['ann-expert'] }));
+  await rig.post('/rpc', send, { headers: { authorization: 'Bearer ann' } });
+  expect(rig.specialist.runs).toBe(1);
+  await rig.admin.erase('acme', { by: 'ops', force: true });
+  expect(await left()).toEqual(['context cy', 'context cy']);
+});

@@ -7,6 +7,7 @@ import type { Step } from './step.ts';
 import { mergeStripes, moveStripedClaims } from './stripes.ts';
 import { creditTopUps } from './top-ups.ts';
 import { moveTaskCosts } from './task-costs.ts';
+import { forgetCallersTenants, giveTasksTenants, noteCallersTenants } from './task-tenants.ts';
 
 /** What turns format 1 into format 2, in order. Each step sees what those before it wrote. */
 export const STEPS: readonly Step[] = [
@@ -19,5 +20,8 @@ export const STEPS: readonly Step[] = [
   creditTopUps,
   moveTaskCosts,
   markMessageIds,
+  noteCallersTenants,
+  giveTasksTenants,
+  forgetCallersTenants,
   dropDigest,
 ];
