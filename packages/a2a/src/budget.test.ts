@@ -88,7 +88,7 @@ test.each([
   }
 });
 
-test('tasks that return at once still take turns', async () => {
+test('tasks that return at once still run one at a time', async () => {
   const rig = await startRig({ max: '0.4', script: costs(0.4, slowly) });
   const client = await rig.client();
   expect(fulfilled(await Promise.allSettled([1, 2, 3, 4, 5].map(() => begin(client))))).toBe(1);
@@ -120,7 +120,7 @@ test('callers with budgets of their own do not wait for each other', async () =>
   expect(await rig.usage({ caller: 'bob' })).toEqual({ spent: '0', held: '0.002' });
 });
 
-test('two agents on one budget take turns', async () => {
+test('two agents on one budget run one at a time', async () => {
   const [one, two] = [
     await startSpecialist({ script: costs(1, slowly) }),
     await startSpecialist({ script: costs(1, slowly) }),

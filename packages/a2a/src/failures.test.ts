@@ -85,7 +85,7 @@ test('a send whose reply was lost is never sent again, by the gateway or by a re
   const body = params();
   expect((await rig.post('/rest/message:send', body)).status).toBe(502);
   expect((await rig.post('/rest/message:send', body)).headers.get('pawl-reason')).toBe('OUTCOME_UNKNOWN');
-  // Money that is held for an unknown outcome is not a turn to wait for.
+  // Money that is held for an unknown outcome is nothing to wait for.
   expect((await rig.post('/rest/message:send', params())).headers.get('pawl-reason')).toBe('BUDGET_EXCEEDED');
   expect(rig.specialist.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
 });
@@ -115,7 +115,7 @@ test.each(['SendMessage', 'SendStreamingMessage'])(
   },
 );
 
-test('a task past its timeout gives up its turn as unknown, and is still charged when it ends', async () => {
+test('a task past its timeout gives up its place as unknown, and is still charged when it ends', async () => {
   const { wait, open } = gate();
   const rig = await startRig({
     script: costs(0.4, wait),

@@ -8,9 +8,9 @@ import { DEFAULT_LIMITS, type GatewayOptions, type Limits } from './options.ts';
 import { checkPolicy, TOOL } from './policy.ts';
 import type { Runtime } from './server/exchange.ts';
 import { serve } from './server/router.ts';
-import { Records } from './turns/records.ts';
-import { HOLD_LEASES } from './turns/turn.ts';
-import { Turns } from './turns/turns.ts';
+import { Records } from './delegations/records.ts';
+import { HOLD_LEASES } from './delegations/delegation.ts';
+import { Delegations } from './delegations/delegations.ts';
 import { createUpstream } from './upstream/upstream.ts';
 import { REFUSAL_CODE } from './wire/errors.ts';
 
@@ -67,7 +67,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
 
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const turns = new Turns({ guard, records, limits, onError }, upstreams);
+  const delegations = new Delegations({ guard, records, limits, onError }, upstreams);
   const runtime: Runtime = {
     upstreams,
     guard,
@@ -75,7 +75,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     waiting: new Map(),
     records,
     hasKeysById: await records.hasKeysById().catch(() => true),
-    turns,
+    delegations,
     limits,
     refusalCode,
     publicUrl: publicUrl?.replace(/\/+$/, '') ?? '',
@@ -87,12 +87,12 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   // A request lasts until its upstream has answered, which may be long after its caller has left.
   const requests = new InFlight<Promise<void>>();
   const stop = async (): Promise<void> => {
-    await turns.stop();
+    await delegations.stop();
     await Promise.all([...upstreams.values()].map((upstream) => upstream.close()));
     await Promise.allSettled(requests.all());
     await guard.close();
   };
-  await turns.start();
+  await delegations.start();
   const listener = await listen(
     (request, response) => {
       const served = serve(runtime, request, response).finally(() => requests.delete(served));

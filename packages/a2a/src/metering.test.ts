@@ -148,7 +148,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect([await rig.usage(), (await rig.settled()).length]).toEqual([{ spent: '0.4', held: '0' }, 1]);
   });
 
-  test('each turn of a task pays the rise in its report, and a turn with a stale report pays for its text', async () => {
+  test('each message to a task pays the rise in its report, and one with a stale report pays for its text', async () => {
     const totals = [0.1, 0.25, undefined, 0.4];
     const rig = await startRig({
       async script(run) {

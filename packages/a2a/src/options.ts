@@ -12,7 +12,7 @@ export interface UpstreamOptions extends PricerOptions {
   headers?: Readonly<Record<string, string>> | undefined;
   /** More scope for its calls, beside `agent` and `caller`. */
   scope?: Readonly<Record<string, string>> | undefined;
-  /** The USD that each send holds. With it tasks run in parallel, and without it they take turns. */
+  /** The USD that each send holds. With it tasks run in parallel, and without it they run one at a time. */
   holdPerTask?: AmountInput | undefined;
   /** The least USD that a task is charged, for work that its text does not show. */
   minPerTask?: AmountInput | undefined;
@@ -34,13 +34,13 @@ export interface Limits {
   maxRequestBytes: number;
   /** The largest reply or single stream event. A stream may be of any length. The default is 32 MiB. */
   maxReplyBytes: number;
-  /** How many sends of one caller to one agent may wait for their turn. The default is 100. */
+  /** How many sends of one caller to one agent may wait in line. The default is 100. */
   maxQueue: number;
-  /** How long a send may wait for its turn. The default is 5 minutes. */
+  /** How long a send may wait in line. The default is 5 minutes. */
   queueTimeoutMs: number;
   /** How long the upstream may stay silent on a send or a stream. The default is 10 minutes. */
   upstreamTimeoutMs: number;
-  /** How long a task may run before it is listed as unknown and gives up its turn. The default is an hour. */
+  /** How long a task may run before it is listed as unknown and gives up its place. The default is an hour. */
   taskTimeoutMs: number;
   /** How long a caller may leave 1 MiB of a stream unread before it is cut off. The default is 5 seconds. */
   slowReaderMs: number;

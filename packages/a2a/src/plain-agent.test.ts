@@ -122,7 +122,7 @@ test('an agent whose card names no address is reached at its URL', async () => {
   expect(await rig.send()).toBe('ran');
 });
 
-test('a working task keeps its turn although its agent cannot be asked about it', async () => {
+test('a working task keeps its place although its agent cannot be asked about it', async () => {
   const task = () => ({ status: { state: 'TASK_STATE_WORKING' }, metadata: {} });
   const rig = await startPlain({ task, gateway: { limits: { queueTimeoutMs: 2000 } } });
   expect([await rig.send(), await rig.send()]).toEqual(['ran', 'CONCURRENCY_EXCEEDED']);

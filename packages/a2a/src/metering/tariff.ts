@@ -2,7 +2,7 @@ import type { Basis } from '@pawl/core';
 import { fieldsOf, formatAmount, units } from '@pawl/kit';
 import { createPricer, type Pricer } from '@pawl/cost';
 import type { UpstreamOptions } from '../options.ts';
-import { type Count, type Mark, Tally } from './tally.ts';
+import { type Count, type Mark, SeenContent } from './seen-content.ts';
 
 /** A hold is never zero, or a budget that is exactly spent would admit it. */
 const LEAST_HOLD = units('0.000000001');
@@ -27,17 +27,17 @@ export interface Report {
   priceVersion?: string | undefined;
 }
 
-/** What is known of a turn when it is charged. */
+/** What is known of a delegation when it is charged. */
 export interface Metered {
   input: Count;
   output: Count;
-  /** The agent's report, if it rose during this turn. */
+  /** The agent's report, if it rose during this delegation. */
   report: Report | undefined;
-  /** What the task's other turns were charged. */
+  /** What the task's other delegations were charged. */
   paid: Cost;
   /** The report may have come from the caller. */
   distrust: boolean;
-  /** The hold, if the turn's end was not seen and the charge must not be less. */
+  /** The hold, if the delegation's end was not seen and the charge must not be less. */
   atLeast: string | undefined;
 }
 
@@ -57,8 +57,8 @@ export class Tariff {
     this.#leastHold = most(LEAST_HOLD, most(this.#minimum, units(options.holdPerTask ?? 0)));
   }
 
-  tally(paid?: readonly Mark[]): Tally {
-    return new Tally(this.pricer, this.#options.tokensPerFile ?? 1000, paid);
+  seenContent(paid?: readonly Mark[]): SeenContent {
+    return new SeenContent(this.pricer, this.#options.tokensPerFile ?? 1000, paid);
   }
 
   /** What a send holds. It depends on nothing but the message, so that a repeat asks for the same. */
@@ -93,7 +93,7 @@ export class Tariff {
     return report?.tokens === undefined || distrust || this.#options.floorAtEstimate === true;
   }
 
-  /** One turn's charge. A report is the task's running total, so the turn pays what the others have not. */
+  /** One delegation's charge. A report is the task's running total, so the delegation pays what the others have not. */
   charge({ input, output, report, paid, distrust, atLeast }: Metered): Charge {
     const estimate = (): Charge => {
       const { cost, basis } = this.pricer.estimated({

@@ -4,7 +4,7 @@ import type { Exchange } from './exchange.ts';
 
 type Answer = Awaited<ReturnType<Guard['begin']>>;
 
-/** Asks for a send's hold. One message may join a task's open turn, since the task may be waiting for exactly that. */
+/** Asks for a send's hold. One message may join a task's open delegation, since the task may be waiting for exactly that. */
 export async function admit(
   exchange: Exchange,
   { taskId }: Send,

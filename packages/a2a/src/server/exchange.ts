@@ -3,8 +3,8 @@ import type { Guard, Scope } from '@pawl/core';
 import { writeJson } from '@pawl/kit';
 import { relayed } from '@pawl/kit/http';
 import type { Limits } from '../options.ts';
-import { owns, type Party, type Records } from '../turns/records.ts';
-import type { Turns } from '../turns/turns.ts';
+import { owns, type Party, type Records } from '../delegations/records.ts';
+import type { Delegations } from '../delegations/delegations.ts';
 import type { Credentials, WholeReply } from '../upstream/client.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import { Fault } from '../wire/errors.ts';
@@ -21,7 +21,7 @@ export interface Runtime {
   records: Records;
   /** False once the store is known to have no message of a caller with no name that is keyed by its id alone. */
   hasKeysById: boolean;
-  turns: Turns;
+  delegations: Delegations;
   limits: Limits;
   refusalCode: number;
   /** The address that callers use, with no slash at the end. */

@@ -1,5 +1,5 @@
 import { isOutage, UpstreamFailure, wasTurnedAway } from '@pawl/kit/upstream';
-import { type Turn, UNSEEN } from '../turns/turn.ts';
+import { type Delegation, UNSEEN } from '../delegations/delegation.ts';
 import { upstreamFault, whole, type WholeReply } from '../upstream/client.ts';
 import { errorCodeOf, readSighting, resultOf } from '../wire/reply.ts';
 import type { Send } from '../wire/send.ts';
@@ -13,44 +13,49 @@ const UNSTARTED_CODES: ReadonlySet<number | undefined> = new Set([
 ]);
 
 /** Sends an admitted message upstream, once. It reads the reply to its end, whether or not the caller stays. */
-export async function forward(exchange: Exchange, send: Send, turn: Turn): Promise<void> {
+export async function forward(exchange: Exchange, send: Send, delegation: Delegation): Promise<void> {
   const { runtime, upstream, operation, route, credentials, response } = exchange;
-  turn.credentials = credentials;
+  delegation.credentials = credentials;
   let reply: WholeReply;
   try {
     const started = await upstream.client.send(operation.outgoing, credentials).reply;
-    if (started.events) return await relayStream(exchange, turn, started);
+    if (started.events) return await relayStream(exchange, delegation, started);
     reply = whole(started);
   } catch (error) {
     const reason = error instanceof UpstreamFailure && error.reason;
-    if (reason === 'too_large') turn.output.seeUnread(runtime.limits.maxReplyBytes);
-    turn.error = error;
-    const isListed = turn.job.taskId === send.taskId && runtime.hadNoEffect(error);
-    await (reason === 'unreachable' || isListed ? turn.release(true) : runtime.turns.lose(turn));
+    if (reason === 'too_large') delegation.output.seeUnread(runtime.limits.maxReplyBytes);
+    delegation.error = error;
+    const isListed = delegation.record.taskId === send.taskId && runtime.hadNoEffect(error);
+    await (reason === 'unreachable' || isListed
+      ? delegation.release(true)
+      : runtime.delegations.lose(delegation));
     throw upstreamFault(error);
   }
 
   const sighting = readSighting(resultOf(route, reply.json));
   const code = errorCodeOf(reply.json);
-  if (!sighting) turn.error = { status: reply.status, code, headers: reply.headers };
+  if (!sighting) delegation.error = { status: reply.status, code, headers: reply.headers };
   if (sighting) {
-    turn.see(sighting, send.waits);
-    turn.job.replied = !turn.ended && sighting.phase === 'paused';
-    await (turn.ended ? turn.finish({ reply: keptReply(exchange, reply) }) : turn.save());
-  } else if (isUnstarted(exchange, turn, send, reply.status, code) || runtime.hadNoEffect(turn.error)) {
-    await turn.release(isOutage(reply.status));
+    delegation.see(sighting, send.waits);
+    delegation.record.replied = !delegation.ended && sighting.phase === 'authorizing';
+    await (delegation.ended ? delegation.finish({ reply: keptReply(exchange, reply) }) : delegation.save());
+  } else if (
+    isUnstarted(exchange, delegation, send, reply.status, code) ||
+    runtime.hadNoEffect(delegation.error)
+  ) {
+    await delegation.release(isOutage(reply.status));
   } else if (code !== undefined && reply.status <= 500) {
-    await turn.finish({ reply: keptReply(exchange, reply), failed: true });
+    await delegation.finish({ reply: keptReply(exchange, reply), failed: true });
   } else {
     // Such as a load balancer's error page, behind which the task may be running.
-    await runtime.turns.lose(turn);
+    await runtime.delegations.lose(delegation);
   }
   relay(response, reply);
 }
 
 function isUnstarted(
   { operation }: Exchange,
-  { job }: Turn,
+  { record }: Delegation,
   send: Send,
   status: number,
   code: number | undefined,
@@ -59,6 +64,7 @@ function isUnstarted(
   if (send.taskId === undefined) return false;
   // The task is unknown or finished. But a stream also gives -32004 for events out of order, with its agent running.
   const mayRun =
-    operation.kind === 'stream' && (job.joined || (job.answers !== undefined && job.answers !== UNSEEN));
+    operation.kind === 'stream' &&
+    (record.joined || (record.answers !== undefined && record.answers !== UNSEEN));
   return code === -32001 || (code === -32004 && !mayRun);
 }

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { closeSignal, relayed } from '@pawl/kit/http';
 import { fieldsOf, readJson } from '@pawl/kit';
-import { owns } from '../turns/records.ts';
+import { owns } from '../delegations/records.ts';
 import { upstreamFault, whole, type WholeReply } from '../upstream/client.ts';
 import { Fault } from '../wire/errors.ts';
 import { listOf } from '../wire/json.ts';
@@ -26,12 +26,12 @@ export async function servePass(exchange: Exchange): Promise<void> {
   const sighting = readSighting(resultOf(route, reply.json));
   if (taskId !== undefined && sighting?.kind === 'task') {
     const hasEnded = sighting.phase === 'finished' || sighting.phase === 'waiting';
-    await runtime.turns.shown(exchange, taskId, credentials, hasEnded);
+    await runtime.delegations.shown(exchange, taskId, credentials, hasEnded);
   }
   relay(response, reply);
 }
 
-/** The task is metered by its turn, so a subscription is only piped, and ends when its caller leaves. */
+/** The task is metered by its delegation, so a subscription is only piped, and ends when its caller leaves. */
 async function subscribe({ runtime, upstream, operation, credentials, response }: Exchange): Promise<void> {
   const signal = AbortSignal.any([closeSignal(response.req.socket), runtime.closing]);
   const sent = upstream.client.send(operation.outgoing, credentials);

@@ -1,5 +1,5 @@
 import { hashOf, fieldsOf, readJson } from '@pawl/kit';
-import type { Receipt } from '../turns/turn.ts';
+import type { Receipt } from '../delegations/delegation.ts';
 import { mediaTypeOf, writeRefusal } from '../wire/errors.ts';
 import { getTask } from '../wire/queries.ts';
 import { errorCodeOf, readSighting, resultOf, withResult } from '../wire/reply.ts';

@@ -152,7 +152,7 @@ async function serveCard(
 async function serveHealth({ records, closing }: Runtime, response: ServerResponse): Promise<void> {
   const status = closing.aborted
     ? 'closing'
-    : await records.job('health').then(
+    : await records.delegation('health').then(
         () => 'ok',
         () => 'store_unavailable',
       );

@@ -2,11 +2,11 @@ import type { Call } from '@pawl/core';
 import { fieldsOf, sleep } from '@pawl/kit';
 import { closeSignal } from '@pawl/kit/http';
 import { contentOf } from '../metering/content.ts';
-import type { Count } from '../metering/tally.ts';
+import type { Count } from '../metering/seen-content.ts';
 import { TOOL } from '../policy.ts';
-import { fingerprintOf } from '../turns/follower.ts';
-import { type Job, keptScope, type TaskRecord } from '../turns/records.ts';
-import { type Receipt, UNSEEN } from '../turns/turn.ts';
+import { fingerprintOf } from '../delegations/follower.ts';
+import { type DelegationRecord, keptScope, type TaskRecord } from '../delegations/records.ts';
+import { type Receipt, UNSEEN } from '../delegations/delegation.ts';
 import { Fault, writeRefusal } from '../wire/errors.ts';
 import { checkPush } from '../wire/push.ts';
 import { readSend, type Send } from '../wire/send.ts';
@@ -61,14 +61,14 @@ async function awaitFirst(
 ): Promise<Receipt | 'ended' | undefined> {
   const deadline = performance.now() + runtime.limits.upstreamTimeoutMs;
   for (
-    let pauseMs = 10;
+    let waitMs = 10;
     !signal.aborted && !runtime.closing.aborted && performance.now() < deadline;
-    pauseMs *= 2
+    waitMs *= 2
   ) {
-    const job = await runtime.records.job(callId);
-    if (job?.taskId && (!send.waits || (job.replied && operation.kind === 'send')))
-      return { taskId: job.taskId };
-    await sleep(Math.min(pauseMs, MAX_REPEAT_POLL_MS));
+    const record = await runtime.records.delegation(callId);
+    if (record?.taskId && (!send.waits || (record.replied && operation.kind === 'send')))
+      return { taskId: record.taskId };
+    await sleep(Math.min(waitMs, MAX_REPEAT_POLL_MS));
     const forecast = await runtime.guard.check(call);
     if (forecast.status !== 'denied' || forecast.decision.code !== 'in_flight') return 'ended';
   }
@@ -76,15 +76,15 @@ async function awaitFirst(
 }
 
 async function countInput({ upstream }: Exchange, { message }: Send): Promise<Count> {
-  const tally = upstream.tariff.tally();
-  tally.see('', contentOf(message), true);
-  return (await tally.count())();
+  const seen = upstream.tariff.seenContent();
+  seen.see('', contentOf(message), true);
+  return (await seen.count())();
 }
 
 async function run(
   exchange: Exchange,
   send: Send,
-  admitted: Pick<Job, 'id' | 'input' | 'hold' | 'joined'>,
+  admitted: Pick<DelegationRecord, 'id' | 'input' | 'hold' | 'joined'>,
 ): Promise<void> {
   const { runtime, upstream, route, caller } = exchange;
   const { taskId, contextId, message, metadata } = send;
@@ -98,7 +98,7 @@ async function run(
   // An agent that takes a message for a finished task has started another under the same id.
   const opens = taskId === undefined || task?.finished === true;
   if (opens) task = undefined;
-  const job: Job = {
+  const record: DelegationRecord = {
     ...admitted,
     agent: upstream.name,
     route: { ...route, id: undefined },
@@ -113,5 +113,5 @@ async function run(
     reportedBefore: task?.reported ?? '0',
     answers: !opens && !task ? UNSEEN : task?.waitsAt,
   };
-  await runtime.turns.run(upstream, job, task, (turn) => forward(exchange, send, turn));
+  await runtime.delegations.run(upstream, record, task, (delegation) => forward(exchange, send, delegation));
 }

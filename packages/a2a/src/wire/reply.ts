@@ -3,15 +3,15 @@ import { codeOf } from './errors.ts';
 import { listOf, textOf } from './json.ts';
 import type { Dialect } from './operation.ts';
 
-/** What a task's state means for its hold. `paused` is auth-required, which may resume with no message. */
-export type Phase = 'working' | 'paused' | 'waiting' | 'finished';
+/** What a task's state means for its hold. `authorizing` is auth-required, which may resume with no message. */
+export type Phase = 'working' | 'authorizing' | 'waiting' | 'finished';
 
 const PHASES: ReadonlyMap<string, Phase> = new Map([
   ...['completed', 'failed', 'canceled', 'cancelled', 'rejected'].map(
     (state) => [state, 'finished'] as const,
   ),
   ['input-required', 'waiting'],
-  ['auth-required', 'paused'],
+  ['auth-required', 'authorizing'],
 ]);
 
 /** The enum's names by number, which protobuf's JSON form may give in their place. */

@@ -30,7 +30,7 @@ export interface Send {
   taskId: string | undefined;
   contextId: string | undefined;
   referenceTaskIds: string[];
-  /** Whether the caller stays until the turn has ended. */
+  /** Whether the caller stays until the agent has finished with the message. */
   waits: boolean;
   pushConfigs: unknown[];
 }

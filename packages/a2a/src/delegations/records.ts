@@ -1,14 +1,14 @@
 import type { OwnRecords, RecordsChange } from '@pawl/core/adapter';
 import { formatAmount, hashOf, units } from '@pawl/kit';
-import type { Count, Mark } from '../metering/tally.ts';
+import type { Count, Mark } from '../metering/seen-content.ts';
 import { addCosts, type Charge, type Cost, most, type Report } from '../metering/tariff.ts';
 import type { Route } from '../wire/operation.ts';
 
-const JOBS = 'a2a-jobs';
+const OPEN_LIST = 'a2a-jobs';
 const KEYED_BY_ID = 'a2a:keyed-by-id';
 const DAY_MS = 86_400_000;
 const KEEP_MS = 90 * DAY_MS;
-const KEEP_JOB_MS = 30 * DAY_MS;
+const KEEP_OPEN_MS = 30 * DAY_MS;
 const REMEMBERED_CHARGES = 16;
 
 /** Who asks, and of which agent and tenant. Task and context ids mean nothing outside of one. */
@@ -35,8 +35,8 @@ export function keptScope({ scope }: Party): Party['scope'] {
   return scope?.tenant === undefined ? undefined : { tenant: scope.tenant };
 }
 
-/** What another gateway process needs to carry on a turn. It holds no content and no credential. */
-export interface Job extends Party {
+/** What another gateway process needs to carry on a delegation. It holds no content and no credential. */
+export interface DelegationRecord extends Party {
   /** The id of the guard's hold. */
   id: string;
   route: Route;
@@ -47,27 +47,27 @@ export interface Job extends Party {
   fingerprint: string;
   /** The caller put a cost into its own metadata, which an agent may echo. */
   distrust: boolean;
-  /** The turn shares the place of another turn of its task. */
+  /** The delegation shares the place of another delegation of its task. */
   joined: boolean;
-  /** The turn starts its task. */
+  /** The delegation starts its task. */
   opens: boolean;
   taskId: string | undefined;
   contextId: string | undefined;
-  /** The task's report when the turn began. */
+  /** The task's report when the delegation began. */
   reportedBefore: string;
-  /** The mark of the input-required status that this turn answers. Absent for a task's first turn. */
+  /** The mark of the input-required status that this delegation answers. Absent for a task's first delegation. */
   answers?: string | undefined;
   /** The highest report so far, if it is above `reportedBefore`. */
   report?: Report | undefined;
-  /** The caller has had its reply, although the turn goes on. */
+  /** The caller has had its reply, although the delegation goes on. */
   replied?: boolean | undefined;
-  /** The guard has been told that the outcome is unknown. The turn may still end, and is then charged. */
+  /** The guard has been told that the outcome is unknown. The delegation may still end, and is then charged. */
   unknown?: boolean | undefined;
 }
 
-/** What the gateway remembers of a task between its turns. */
+/** What the gateway remembers of a task between its delegations. */
 export interface TaskRecord extends Owned {
-  /** The hold of the turn that started it. */
+  /** The hold of the delegation that started it. */
   openedBy?: string | undefined;
   finished?: boolean | undefined;
   paid: Cost;
@@ -76,14 +76,15 @@ export interface TaskRecord extends Owned {
   marks: readonly Mark[];
   /** The mark of the status in which the task waits for input, if it does. */
   waitsAt?: string | undefined;
-  /** A turn is open, and one message may join it without waiting. */
+  /** A delegation is open, and one message may join it without waiting. */
   joinable?: boolean | undefined;
-  /** The latest charges by hold, so that a turn which is finished twice is added once. */
+  /** The latest charges by hold, so that a delegation which is finished twice is added once. */
   charges: readonly (readonly [id: string, charge: Charge])[];
 }
 
-interface StoredJob extends Pick<Party, 'scope'> {
-  job: Job;
+/** Its key, its list and its first field have the names that format 1 gave them. */
+interface StoredDelegation extends Pick<Party, 'scope'> {
+  job: DelegationRecord;
   leaseEnd: number;
 }
 
@@ -114,7 +115,7 @@ export class Records {
     return this.#state.update([key], (state) => claim(state, key, party));
   }
 
-  /** Sets whether a message may join a task's open turn, and gives what it was. */
+  /** Sets whether a message may join a task's open delegation, and gives what it was. */
   setJoinable(party: Party, taskId: string, joinable: boolean): Promise<boolean> {
     const key = keyOf('task', party, taskId);
     return this.#state.update([key], (state) => {
@@ -125,34 +126,41 @@ export class Records {
     });
   }
 
-  /** Stores a job under a lease. With `invite`, it also records the job's task and lets one message join it. */
-  saveJob(job: Job, leaseMs: number, invite: boolean): Promise<void> {
-    const stored = { ...job };
-    return this.#state.update([jobKey(job.id), ...(invite ? taskKeys(stored) : [])], (state) => {
-      putJob(state, stored, leaseMs);
+  /** Stores a delegation under a lease. With `invite`, it also stores its task and lets one message join it. */
+  saveDelegation(record: DelegationRecord, leaseMs: number, invite: boolean): Promise<void> {
+    const stored = { ...record };
+    return this.#state.update([delegationKey(record.id), ...(invite ? taskKeys(stored) : [])], (state) => {
+      putDelegation(state, stored, leaseMs);
       if (invite) changeTask(state, stored, (task) => ({ ...task, joinable: true }));
     });
   }
 
-  job(id: string): Promise<Job | undefined> {
-    return this.#state.update([jobKey(id)], (state) => state.get<StoredJob>(jobKey(id))?.job);
+  delegation(id: string): Promise<DelegationRecord | undefined> {
+    return this.#state.update(
+      [delegationKey(id)],
+      (state) => state.get<StoredDelegation>(delegationKey(id))?.job,
+    );
   }
 
-  deleteJob(id: string): Promise<void> {
-    return this.#state.update([jobKey(id)], (state) => state.delete(jobKey(id)));
+  deleteDelegation(id: string): Promise<void> {
+    return this.#state.update([delegationKey(id)], (state) => state.delete(delegationKey(id)));
   }
 
-  /** Takes over the wanted jobs whose lease has lapsed. */
-  async *adoptJobs(isWanted: (job: Job) => boolean, leaseMs: number): AsyncGenerator<Job[]> {
-    for await (const page of this.#state.list(JOBS)) {
+  /** Takes over the wanted delegations whose lease has lapsed. */
+  async *adoptDelegations(
+    isWanted: (record: DelegationRecord) => boolean,
+    leaseMs: number,
+  ): AsyncGenerator<DelegationRecord[]> {
+    for await (const page of this.#state.list(OPEN_LIST)) {
       const lapsed = page.filter(
-        ([, { value }]) => (value as StoredJob).leaseEnd <= Date.now() && isWanted((value as StoredJob).job),
+        ([, { value }]) =>
+          (value as StoredDelegation).leaseEnd <= Date.now() && isWanted((value as StoredDelegation).job),
       );
       const taken = lapsed.map(([key]) =>
         this.#state.update([key], (state) => {
-          const stored = state.get<StoredJob>(key);
+          const stored = state.get<StoredDelegation>(key);
           if (stored === undefined || stored.leaseEnd > state.now) return [];
-          putJob(state, stored.job, leaseMs);
+          putDelegation(state, stored.job, leaseMs);
           return [{ ...stored.job }];
         }),
       );
@@ -160,26 +168,26 @@ export class Records {
     }
   }
 
-  /** Adds a turn's charge to its task, once, and gives the charge that stands. */
+  /** Adds a delegation's charge to its task, once, and gives the charge that stands. */
   addCharge(
-    job: Job,
+    record: DelegationRecord,
     end: Pick<TaskRecord, 'marks' | 'waitsAt' | 'finished'>,
     chargeAfter: (task: TaskRecord) => Charge,
   ): Promise<Charge> {
-    return this.#state.update(taskKeys(job), (state) => {
-      const { charges } = changeTask(state, job, (task) => {
-        if (task.charges.some(([id]) => id === job.id)) return task;
+    return this.#state.update(taskKeys(record), (state) => {
+      const { charges } = changeTask(state, record, (task) => {
+        if (task.charges.some(([id]) => id === record.id)) return task;
         const charge = chargeAfter(task);
         return {
           ...task,
           ...end,
           paid: addCosts(task.paid, charge.cost),
-          reported: formatAmount(most(units(task.reported), units(job.report?.usd ?? 0))),
-          joinable: job.joined && task.joinable,
-          charges: [...task.charges.slice(1 - REMEMBERED_CHARGES), [job.id, charge]],
+          reported: formatAmount(most(units(task.reported), units(record.report?.usd ?? 0))),
+          joinable: record.joined && task.joinable,
+          charges: [...task.charges.slice(1 - REMEMBERED_CHARGES), [record.id, charge]],
         };
       });
-      return charges.find(([id]) => id === job.id)?.[1] as Charge;
+      return charges.find(([id]) => id === record.id)?.[1] as Charge;
     });
   }
 }
@@ -188,33 +196,41 @@ function keyOf(kind: 'task' | 'context', { agent, route }: Party, id: string): s
   return `a2a:${kind}:${hashOf(JSON.stringify([agent, route.tenant, id]))}`;
 }
 
-function jobKey(id: string): string {
+function delegationKey(id: string): string {
   return `a2a:job:${id}`;
 }
 
-function taskKeys(job: Job): string[] {
-  const keys = job.taskId ? [keyOf('task', job, job.taskId)] : [];
-  return job.caller && job.contextId ? [...keys, keyOf('context', job, job.contextId)] : keys;
+function taskKeys(record: DelegationRecord): string[] {
+  const keys = record.taskId ? [keyOf('task', record, record.taskId)] : [];
+  return record.caller && record.contextId ? [...keys, keyOf('context', record, record.contextId)] : keys;
 }
 
-function putJob(state: RecordsChange, job: Job, leaseMs: number): void {
-  const stored: StoredJob = { job, scope: job.scope, leaseEnd: leaseMs && state.now + leaseMs };
-  state.put(jobKey(job.id), stored, state.keepFor(KEEP_JOB_MS), JOBS);
+function putDelegation(state: RecordsChange, record: DelegationRecord, leaseMs: number): void {
+  const stored: StoredDelegation = {
+    job: record,
+    scope: record.scope,
+    leaseEnd: leaseMs && state.now + leaseMs,
+  };
+  state.put(delegationKey(record.id), stored, state.keepFor(KEEP_OPEN_MS), OPEN_LIST);
 }
 
-function changeTask(state: RecordsChange, job: Job, change: (task: TaskRecord) => TaskRecord): TaskRecord {
-  const key = job.taskId && keyOf('task', job, job.taskId);
+function changeTask(
+  state: RecordsChange,
+  record: DelegationRecord,
+  change: (task: TaskRecord) => TaskRecord,
+): TaskRecord {
+  const key = record.taskId && keyOf('task', record, record.taskId);
   const stored = key ? state.get<TaskRecord>(key) : undefined;
   // Some agents give out an id again, such as after a restart. What the earlier task paid is not this one's.
   const isStale =
-    job.opens && stored?.openedBy !== job.id && (stored?.openedBy !== undefined || stored?.finished);
+    record.opens && stored?.openedBy !== record.id && (stored?.openedBy !== undefined || stored?.finished);
   const known =
     stored && !isStale
       ? stored
-      : { owner: job.caller, paid: NOTHING_PAID, reported: '0', marks: [], charges: [] };
-  const task = change({ scope: job.scope, ...known, ...(job.opens && { openedBy: job.id }) });
+      : { owner: record.caller, paid: NOTHING_PAID, reported: '0', marks: [], charges: [] };
+  const task = change({ scope: record.scope, ...known, ...(record.opens && { openedBy: record.id }) });
   if (key) state.put(key, task, state.keepFor(KEEP_MS));
-  if (job.caller && job.contextId) claim(state, keyOf('context', job, job.contextId), job);
+  if (record.caller && record.contextId) claim(state, keyOf('context', record, record.contextId), record);
   return task;
 }
 

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import type { Pricer } from '@pawl/cost';
 import type { Content } from './content.ts';
 
-/** Past this much text in one turn, bytes stand in for tokens: a tokenizer would hold a long stream back. */
+/** Past this much text in one delegation, bytes stand in for tokens: a tokenizer would hold a long stream back. */
 const MAX_COUNTED_CHARS = 2 * 1024 * 1024;
 const BYTES_PER_TOKEN = 3;
 const FLUSH_CHARS = 32 * 1024;
@@ -22,14 +22,14 @@ interface Item {
   chars: number;
   crc: number;
   files: number;
-  /** The rest is about what no earlier turn has paid for. */
+  /** The rest is about what no earlier delegation has paid for. */
   newFiles: number;
   tokens: number;
   uncounted: string;
 }
 
-/** Counts the content of a turn once, however often and in whatever pieces it is seen. Its memory is bounded. */
-export class Tally {
+/** Counts the content of a delegation once, however often and in whatever pieces it is seen. Its memory is bounded. */
+export class SeenContent {
   readonly #pricer: Pick<Pricer, 'count'>;
   readonly #tokensPerFile: number;
   readonly #items = new Map<string, Item>();
@@ -40,7 +40,7 @@ export class Tally {
   #unreadBytes = 0;
   #rough = false;
 
-  /** `paid` is what earlier turns of the task were charged for. */
+  /** `paid` is what earlier delegations of the task were charged for. */
   constructor(pricer: Pick<Pricer, 'count'>, tokensPerFile: number, paid: readonly Mark[] = []) {
     this.#pricer = pricer;
     this.#tokensPerFile = tokensPerFile;
@@ -81,7 +81,7 @@ export class Tally {
     if (this.#uncountedChars >= FLUSH_CHARS) await this.#flush();
   }
 
-  /** Counts everything, and gives the count of what is not among some marks, such as another turn's. */
+  /** Counts everything, and gives the count of what is not among some marks, such as another delegation's. */
   async count(): Promise<(paid?: readonly Mark[]) => Count> {
     await this.#flush();
     return (paid = []) => {
@@ -100,7 +100,7 @@ export class Tally {
     };
   }
 
-  /** What a later turn needs in order not to count the same content again. */
+  /** What a later delegation needs in order not to count the same content again. */
   marks(): Mark[] {
     return [...this.#items].slice(-MAX_MARKS).map(([id, item]) => markOf(id, item));
   }
