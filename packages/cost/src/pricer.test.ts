@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { calcPrice, waitForUpdate } from '@pydantic/genai-prices';
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { createPricer, UnknownModelError } from './index.ts';
+import { listedTariff } from './tariff.ts';
 
 const price = { input: '3.00', cacheRead: '0.30', cacheWrite: '3.75', output: '15.00' };
 const given = createPricer({ model: 'acme:large', price });
@@ -307,4 +309,26 @@ test('a finished call is priced in the best tier that it has', async () => {
     cost: { tokens: 6 },
     basis: { source: 'generic_fallback', estimated: true },
   });
+});
+
+test('plain tokens cost what the price list says, for each model in it', async () => {
+  let compared = 0;
+  for (const { id: providerId, models } of (await waitForUpdate())!) {
+    for (const { id } of models) {
+      let tariff;
+      try {
+        tariff = listedTariff(`${providerId}:${id}`, undefined);
+      } catch {
+        continue;
+      }
+      for (const input_tokens of [1237, 300_001]) {
+        const units = { input_tokens, output_tokens: 789 };
+        const usage = { cache_audio_read_tokens: 0, cache_image_read_tokens: 0, ...units };
+        const { total_price } = calcPrice(usage, tariff.name.model, { providerId: tariff.name.provider! })!;
+        expect([id, tariff.price(units, {}).usd]).toEqual([id, total_price]);
+        compared++;
+      }
+    }
+  }
+  expect(compared).toBeGreaterThan(2000);
 });

@@ -169,6 +169,7 @@ function plainPrice(prices: Rates['model']['prices'], units: Units): number | un
   const { input_tokens, output_tokens } = units;
   if (typeof input !== 'number' || typeof output !== 'number') return undefined;
   if (!isCount(input_tokens) || !isCount(output_tokens)) return undefined;
-  for (const unit in units) if (units[unit] && unit !== 'input_tokens' && unit !== 'output_tokens') return undefined;
+  for (const unit in units)
+    if (units[unit] && unit !== 'input_tokens' && unit !== 'output_tokens') return undefined;
   return (input * input_tokens) / 1e6 + (output * output_tokens) / 1e6;
 }

@@ -5,11 +5,16 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createAdmin, type Store } from '@pawl/core';
+import { type Admin, createAdmin, type Store } from '@pawl/core';
+import { sleep } from '@pawl/kit';
+import { prose } from '../a2a-servers.ts';
 import { withEmptyStores } from '../large-store.ts';
 import { drive, figure, median, printTable, summarize, type Summary, target } from '../measure.ts';
 
 const CALLERS = 64;
+const OPEN_REQUESTS = 500;
+const WAIT_MS = 3000;
+const MAX_MEGABYTES = 300;
 const ROUNDS = 3;
 const ROUND_MS = 2500;
 const TARGET_PER_SECOND = 5000;
@@ -21,7 +26,9 @@ const TICK_US = 10_000;
 const POLICY = `version: 1
 tools:
   refund: { effect: pay, cost: { USD: $.amount }, key: [$.id] }
+  payout: { effect: write, key: [$.id] }
 rules:
+  - { id: ask, type: approval, tools: [payout] }
   - { id: daily, type: limit, meter: USD, max: "1000000000", window: 24h, per: [tenant] }`;
 
 interface Connection {
@@ -84,7 +91,11 @@ async function measure(store: Store, flags: string[]): Promise<Record<string, st
     const rounds: Summary[] = [];
     while (rounds.length < ROUNDS) rounds.push(summarize(await drive(CALLERS, ROUND_MS, call)));
     const usedUs = cpuUs(server.pid) - warmUs;
-    const { spent } = await createAdmin({ store, policy: POLICY }).usage('daily', SCOPE);
+    const admin = createAdmin({ store, policy: POLICY });
+    await keepOpen(url, admin);
+    const peak =
+      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))?.[1]) * 1024e-6;
+    const { spent } = await admin.usage('daily', SCOPE);
     if (spent !== String(calls)) throw new Error(`${calls} calls were charged ${spent}.`);
     const { perSecond, p50Ms } = median(rounds, (round) => round.perSecond);
     return {
@@ -92,14 +103,32 @@ async function measure(store: Store, flags: string[]): Promise<Record<string, st
       'Requests a second': 2 * perSecond,
       'p50 of a call, ms': p50Ms,
       "Server's CPU for a call, µs": usedUs / (calls - warmCalls),
-      'Peak MB':
-        Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))?.[1]) / 1000,
+      [`Peak MB, with ${OPEN_REQUESTS} open requests`]: target(figure(peak), peak < MAX_MEGABYTES),
     };
   } finally {
     for (const one of idle) one.close();
     server.kill();
     await exited;
   }
+}
+
+/** Has many requests of 1 kB wait for an approval at once, and then approves and settles them all. */
+async function keepOpen(url: URL, admin: Admin): Promise<void> {
+  const payout = async (id: number): Promise<void> => {
+    const caller = connection(url);
+    const call = { tool: 'payout', args: { id, note: prose(1000) }, scope: SCOPE, waitForApprovalMs: 60_000 };
+    const hold = await caller.post('begin', call);
+    const settled = await caller.post('settle', { id: (hold as { id?: string }).id, happened: true });
+    caller.close();
+    if (settled !== true) throw new Error(`A call that waited ended in ${JSON.stringify(hold)}.`);
+  };
+  const approve = async (): Promise<void> => {
+    await sleep(WAIT_MS);
+    const pending = await admin.approvals({ limit: OPEN_REQUESTS });
+    if (pending.length < OPEN_REQUESTS) throw new Error(`Only ${pending.length} requests were waiting.`);
+    await Promise.all(pending.map(({ id }) => admin.approve(id, { by: 'benchmark' })));
+  };
+  await Promise.all([approve(), ...Array.from({ length: OPEN_REQUESTS }, (_, id) => payout(id))]);
 }
 
 function cpuUs(pid: number | undefined): number {
