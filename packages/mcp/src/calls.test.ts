@@ -195,7 +195,7 @@ it('replays any value that an operator gave for an unknown call', async () => {
     value: { refund: 're_1' },
     by: 'ops',
   });
-  expect(await call('refund', R1)).toMatchObject(text('{"refund":"re_1"}'));
+  expect(await call('refund', R1)).toMatchObject(replayOf('{"refund":"re_1"}'));
 });
 
 it('withholds a result whose JSON text a rule denies', async () => {
