@@ -8,6 +8,7 @@ import { fold } from '../values/wildcard.ts';
 import { type Cost, type CostInput, NO_COST, readCost } from './cost.ts';
 import type { Code, Decision } from './decision.ts';
 import type { CallFacts, LookedUp, Scope } from './events.ts';
+import { marksOf } from './field-marks.ts';
 import { tenantTag } from './keys.ts';
 import type { Tool } from './tool.ts';
 
@@ -73,6 +74,8 @@ export interface Action {
   slot: string | undefined;
   /** Whether the slot comes from a business key. */
   businessKey: boolean;
+  /** With a business key, the marks of the arguments' fields. */
+  marks?: string | undefined;
   /** The hash of the call's `reader`. */
   reader?: string;
   openEnded?: OpenEnded;
@@ -112,6 +115,7 @@ export function readAction(
     recipients: [],
     slot: undefined,
     businessKey: false,
+    marks: undefined,
     overrides: call,
     fault: undefined,
   };
@@ -124,7 +128,8 @@ export function readAction(
     facts.tool = readName(call.tool, 'The tool name', MAX_NAME_LENGTH) ?? '';
     action.tool = facts.tool === '' ? undefined : findTool(facts.tool);
     action.args = call.args;
-    action.argsText = encodeCanonical(action.args, maxArgsBytes);
+    const fields: string[] = [];
+    action.argsText = encodeCanonical(action.args, maxArgsBytes, fields);
     facts.argsHash = hashOf(action.argsText);
     if (call.refuse) throw new Fault(call.refuse.code, call.refuse.message);
     if (action.tool === undefined && standIn && facts.tool !== '') {
@@ -144,6 +149,7 @@ export function readAction(
     if (call.openEnded !== undefined) action.openEnded = readOpenEnded(call.openEnded);
     readDeclaredFacts(call, action.tool, action);
     readSlot(call, action.tool, action);
+    if (action.businessKey) action.marks = marksOf(fields);
     if (action.slot && call.reader !== undefined) action.reader = hashOf(action.slot + call.reader);
   } catch (error) {
     action.fault =

@@ -36,7 +36,7 @@ export interface CallRecord {
   keyNumber?: number | undefined;
   /** The tool said that nothing happened. The provider may have saved its refusal under this key. */
   keyIsSpent?: true | undefined;
-  /** See `fieldMarks`. */
+  /** See `marksOf`. */
   marks?: string | undefined;
   /** Until it is done: the rules that its result has to pass, if its tool has any. */
   filters?: readonly string[] | undefined;

@@ -1,18 +1,11 @@
-import { crc32 } from 'node:zlib';
 import { hashOf } from '../values/hash.ts';
 import { listed } from '../values/words.ts';
 import { type Action, mask } from './action.ts';
 import type { CallRecord } from './call-record.ts';
 import { sameAmounts } from './cost.ts';
+import { compareFields } from './field-marks.ts';
 
-const MAX_FIELDS = 32;
 const MAX_NAMED = 8;
-const MARK_LENGTH = 2;
-
-/** Two characters for each field of the arguments: enough to tell which one a later call changed. */
-export function fieldMarks(argsText: string): string | undefined {
-  return fieldsOf(argsText).map(markOf).join('') || undefined;
-}
 
 /** Why a call cannot be the action that its key stands for, or undefined if it can. */
 export function conflictWith(record: CallRecord, action: Action): string | undefined {
@@ -44,27 +37,12 @@ export function isSameCaller(record: CallRecord, { facts, reader }: Action): boo
 
 function changedArguments({ marks }: CallRecord, { argsText }: Action): string {
   if (marks === undefined) return 'the arguments';
-  const known = marks.match(new RegExp(`.{${MARK_LENGTH}}`, 'g')) ?? ([] as string[]);
-  const fields = fieldsOf(argsText);
-  const changed = fields.filter((field) => !known.includes(markOf(field))).map(([name]) => name);
+  const { changed, hasFewer } = compareFields(argsText, marks);
   // A field's name may itself be data, such as an address.
   const names = changed
     .filter((name) => /^[\w-]{1,64}$/.test(name) && mask(name) === name)
     .slice(0, MAX_NAMED);
   if (names.length === 0)
-    return changed.length === 0 && fields.length < known.length
-      ? 'arguments that it leaves out'
-      : 'the arguments';
+    return changed.length === 0 && hasFewer ? 'arguments that it leaves out' : 'the arguments';
   return `the argument${changed.length > 1 ? 's' : ''} ${names.join(', ')}${names.length < changed.length ? ' and more' : ''}`;
-}
-
-/** The canonical text is read, since the tool may have changed the arguments themselves. */
-function fieldsOf(argsText: string): [name: string, value: unknown][] {
-  if (!argsText.startsWith('{') || argsText.startsWith('{"$"')) return [];
-  return Object.entries(JSON.parse(argsText) as object).slice(0, MAX_FIELDS);
-}
-
-function markOf([name, value]: [string, unknown]): string {
-  const sum = crc32(typeof value === 'string' ? `${name}"${value}` : `${name}:${JSON.stringify(value)}`);
-  return (sum % 36 ** MARK_LENGTH).toString(36).padStart(MARK_LENGTH, '0');
 }

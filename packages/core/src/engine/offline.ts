@@ -5,9 +5,6 @@ import type { Rulebook } from './rulebook.ts';
 import type { Tool } from './tool.ts';
 import { Txn } from './txn.ts';
 
-/** Arguments are kept only to tell a later call with the same key which field it has changed. */
-const MAX_KEPT_ARGS = 500;
-
 /**
  * Whether a call may run while the store is down. Its rules are asked as if nothing had been spent. A flow rule is
  * never taken on trust.
@@ -29,9 +26,7 @@ export function mayRunOffline(rulebook: Rulebook, { action, refusal, checks }: P
 
 /** What is still to be done for a call that has run: to count it, and note what it read. It lets go of the arguments. */
 export function afterwards(plan: Plan): Plan {
-  const { businessKey, argsText } = plan.action;
-  const kept = businessKey && argsText.length <= MAX_KEPT_ARGS ? argsText : '';
-  Object.assign(plan.action, { args: undefined, argsText: kept, overrides: undefined });
+  Object.assign(plan.action, { args: undefined, argsText: '', overrides: undefined });
   const checks = plan.checks.filter(({ listed }) => listed === undefined || listed.written.type === 'limit');
   return { ...plan, checks, mayChallenge: false };
 }

@@ -13,17 +13,21 @@ export class UnencodableError extends Error {}
 interface Writer {
   readonly canonical: boolean;
   readonly maxBytes: number;
+  readonly fields: string[] | undefined;
   length: number;
 }
 
 /** Text that `decode` turns back into the value. It is JSON, with tags for what JSON lacks. */
 export function encode(value: unknown, maxBytes: number): string {
-  return bounded(value, { canonical: false, maxBytes, length: 0 });
+  return bounded(value, { canonical: false, maxBytes, fields: undefined, length: 0 });
 }
 
-/** Like `encode`, but equal values give equal text, whatever the order of their keys, and no others do. */
-export function encodeCanonical(value: unknown, maxBytes: number): string {
-  return bounded(value, { canonical: true, maxBytes, length: 0 });
+/**
+ * Like `encode`, but equal values give equal text, whatever the order of their keys, and no others do. If the value is
+ * an object, `fields` is given the `"name":value` of each of its fields.
+ */
+export function encodeCanonical(value: unknown, maxBytes: number, fields?: string[]): string {
+  return bounded(value, { canonical: true, maxBytes, fields, length: 0 });
 }
 
 /** The value that `encode` wrote. Class instances come back as plain objects. */
@@ -140,7 +144,9 @@ function writeObject(value: object, writer: Writer, depth: number): string {
     const field = (value as Record<string, unknown>)[key];
     if (field === undefined) continue;
     grow(writer, key.length);
-    fields += `${fields === '' ? '' : ','}${quote(key)}:${write(field, writer, depth)}`;
+    const text = `${quote(key)}:${write(field, writer, depth)}`;
+    if (depth === 1) writer.fields?.push(text);
+    fields += fields === '' ? text : `,${text}`;
   }
   return `{${fields}}`;
 }

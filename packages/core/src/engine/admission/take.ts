@@ -2,7 +2,6 @@ import type { Gate } from '../approval-gate.ts';
 import { saveApproval } from '../approvals.ts';
 import { takeApproval } from '../approved-call.ts';
 import { type CallRecord, firstSentAt, saveCall } from '../call-record.ts';
-import { fieldMarks } from '../conflicts.ts';
 import type { AuditEvent } from '../events.ts';
 import { callKey, joinId } from '../keys.ts';
 import { renew } from '../operations/renew.ts';
@@ -22,7 +21,7 @@ export function take(
   follows: CallRecord['follows'],
 ): Admission {
   const { txn, plan, request, rulebook } = hearing;
-  const { facts, slot: keyedSlot, businessKey, reader, argsText } = plan.action;
+  const { facts, slot: keyedSlot, businessKey, reader, marks } = plan.action;
   const { slot, attempt, leaseMs, errand, offline } = request;
   const startedAt = txn.now - (offline?.ageMs ?? 0);
   const key = callKey(slot);
@@ -70,7 +69,7 @@ export function take(
     follows: earlier?.follows === 'unknown' ? 'unknown' : follows,
     firstAt: earlier && firstSentAt(earlier),
     keyNumber: keyIsSpent ? (keyNumber ?? 0) + 1 : keyNumber,
-    marks: businessKey ? fieldMarks(argsText) : undefined,
+    marks,
     filters: !keyed ? undefined : filtersOf(rulebook, facts, plan.resultRules),
   };
   saveCall(txn, key, record);
