@@ -4,7 +4,7 @@ import { valueIn } from '../../../../packages/core/src/stores/compact/value.ts';
 import { optimisticLock, type Reply } from '../../../../packages/core/src/stores/optimistic.ts';
 import type { Item, Proposal } from '../../../../packages/core/src/stores/proposal.ts';
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../../../../packages/core/src/stores/store.ts';
-import { runOf, versionAfter } from '../../../../packages/core/src/stores/versioned.ts';
+import { runAfter, runOf, versionOf } from '../../../../packages/core/src/stores/versioned.ts';
 import { type Link, LOST, type Network } from './network.ts';
 import type { VirtualTime } from './virtual-time.ts';
 
@@ -131,7 +131,7 @@ export class Server {
       list: written?.entry.list,
     };
     this.#count(folds > 0 ? 'change appended with a fold' : 'change appended');
-    this.#versions.set(next, versionAfter(run, weight, commit));
+    this.#versions.set(next, versionOf(runAfter(run, weight, commit), commit));
     this.#appended.set(next, [...lengths.slice(folds), added.length]);
     return next;
   }

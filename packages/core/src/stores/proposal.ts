@@ -2,7 +2,7 @@ import { randomId } from '../values/random-id.ts';
 import { pageText } from './compact/page.ts';
 import { valueText } from './compact/value.ts';
 import type { Change, Commit } from './store.ts';
-import { ceilingOf, runOf, versionAfter, type Versioned } from './versioned.ts';
+import { ceilingOf, runAfter, runOf, type Versioned, versionOf } from './versioned.ts';
 
 /** A decision made on remembered state. The server commits it only if that state and time still hold. */
 export interface Proposal {
@@ -67,7 +67,7 @@ export function proposalOf(view: View, { writes, changes, events }: Commit<unkno
     if (entry !== undefined) {
       item.action = 'write';
       item.text = valueText(key, entry.value);
-      item.written = { version: id, entry, bytes: item.text.length };
+      item.written = { version: id, entry, bytes: item.text.length, run: undefined };
     }
     const change = changes?.get(key);
     if (change !== undefined) addChange(item, change, id, view.isCurrent);
@@ -79,10 +79,10 @@ export function proposalOf(view: View, { writes, changes, events }: Commit<unkno
 function addChange(item: Item, change: Change, commit: string, isCurrent: boolean): void {
   const { expected, written } = item;
   if (expected === undefined) return;
-  const run = runOf(expected.version);
+  const run = expected.run ?? runOf(expected.version);
   // A server keeps a listing by what the process saw, so a run never moves from one to another.
   const weight = written && written.entry.list !== expected.entry.list ? Infinity : change.weight;
-  if (written) written.version = versionAfter(run, weight, commit);
+  if (written) written.version = versionOf((written.run = runAfter(run, weight, commit)), commit);
 
   const tolerance = isCurrent ? change.tolerance : Math.min(change.tolerance, change.toleranceFromMemory);
   if (tolerance === -Infinity) return;

@@ -10,6 +10,8 @@ export interface Versioned {
   version: string;
   entry: Entry;
   bytes: number;
+  /** What `runOf` gives for the version, if that is at hand. */
+  run?: Run | undefined;
 }
 
 /** The changes that a key has had since it was last written in a way that no one can tolerate. */
@@ -20,14 +22,18 @@ export interface Run {
 }
 
 export function runOf(version: string): Run {
-  const [, id = version, count = 0, weight = 0] = /^([^/]*)\/([^/]*)\/([^/]*)/.exec(version) ?? [];
+  const [id = '', count = 0, weight = 0] = version.split('/');
   return { id, count: Number(count), weight: Number(weight) };
 }
 
-/** The version after one more change. An infinite weight begins a new run. The servers do the same sum. */
-export function versionAfter(run: Run, weight: number, commit: string): string {
-  const [id, total] = weight === Infinity ? [commit, 0] : [run.id, sumUp(run.weight, weight)];
-  return `${id}/${run.count + 1}/${total}/${commit}`;
+/** The run after one more change. An infinite weight begins a new one. The servers do the same sum. */
+export function runAfter({ id, count, weight }: Run, added: number, commit: string): Run {
+  if (added === Infinity) return { id: commit, count: count + 1, weight: 0 };
+  return { id, count: count + 1, weight: sumUp(weight, added) };
+}
+
+export function versionOf({ id, count, weight }: Run, commit: string): string {
+  return `${id}/${count}/${weight}/${commit}`;
 }
 
 /** The most that a run may weigh once it has grown by no more than `tolerance`. It is finite, for the servers' sake. */

@@ -1,4 +1,4 @@
-import { atLeastZero, formatAmount, least, ONE } from '../../../values/amount.ts';
+import { atLeastZero, least, ONE } from '../../../values/amount.ts';
 import type { Scope } from '../../events.ts';
 import { LISTS } from '../../keys.ts';
 import { DECISIVE, DISORDER_MS, type SharedState } from '../../shared-state.ts';
@@ -6,7 +6,7 @@ import type { Draft, Txn } from '../../txn.ts';
 import type { CounterExtras } from './allowance.ts';
 import { Credits } from './credits.ts';
 import { type Cells, History, Spends } from './history.ts';
-import { Holds } from './holds.ts';
+import { Holds, holdsText } from './holds.ts';
 import type { CounterStep, StoredCounter } from './stored-counter.ts';
 import { type CreditStep, NO_CREDITS } from './stored-credits.ts';
 import type { Span } from './window.ts';
@@ -173,18 +173,22 @@ export class Counter implements Draft {
     if (!(this.#changed || credits) || this.#scope === undefined) return;
     if (credits) this.#auditDraws(credits);
     const step: CounterStep = {
-      holds: Array.from(this.#held, ([time, amount]) => [time, formatAmount(amount)]),
+      holds: holdsText(this.#held),
       spends: this.#spends.toStep(),
       credits,
       compacts: this.#compacts,
       gathers: this.#gathers,
       extras: this.#extras === this.#stored?.extras ? undefined : this.#extras,
     };
+    const { times, totals } = this.#history.toStored();
+    const { holds, mergedFrom } = this.#holds.toStored();
     const value: StoredCounter = {
       scope: this.#scope,
       createdAt: this.#stored?.createdAt ?? this.#txn.now,
-      ...this.#history.toStored(),
-      ...this.#holds.toStored(),
+      times,
+      totals,
+      holds,
+      mergedFrom,
       credits: this.#credits?.toStored(credits),
       extras: this.#extras,
     };

@@ -10,6 +10,13 @@ export interface StoredHolds {
   mergedFrom?: number | undefined;
 }
 
+/** Amounts by time, as they are stored. */
+export function holdsText(amounts: ReadonlyMap<number, bigint>): [time: number, amount: string][] {
+  const holds: [number, string][] = [];
+  amounts.forEach((amount, time) => holds.push([time, formatAmount(amount)]));
+  return holds;
+}
+
 /** What the calls that have not settled hold on a counter, by the time at which each hold sits. */
 export class Holds {
   readonly #amounts = new Map<number, bigint>();
@@ -69,10 +76,7 @@ export class Holds {
   }
 
   toStored(): StoredHolds {
-    return {
-      holds: Array.from(this.#amounts, ([time, amount]) => [time, formatAmount(amount)]),
-      mergedFrom: this.#mergedFrom,
-    };
+    return { holds: holdsText(this.#amounts), mergedFrom: this.#mergedFrom };
   }
 
   #merge(time: number, next: number): void {
