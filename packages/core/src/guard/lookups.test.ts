@@ -111,6 +111,18 @@ describe('a lookup', () => {
     },
   );
 
+  test('leaves no credit held for calls that ran into a period that began early', async () => {
+    const { rig, billing } = billed();
+    await rig.admin.topUp('plan', SCOPE, { id: 'a', amount: 20, ...OPS });
+    const running = await rig.begin(spend(10));
+    await rig.run(spend(4));
+    rig.advance(1000);
+    billing.period = { start: NOW + 500, end: NOW + 30 * DAY };
+    await rig.code(spend(99));
+    await rig.guard.settle(running.id, { happened: true });
+    expect(await rig.admin.usage('plan', SCOPE)).toMatchObject({ held: '0', credits: [{ remaining: '20' }] });
+  });
+
   test('keeps a busy counter short', async () => {
     const { rig, billing } = billed();
     billing.max = 'unlimited';

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { DAILY, Rig, spend } from '../rig.fixture.ts';
+import { DAILY, DAY, OPS, Rig, spend } from '../rig.fixture.ts';
 import { explainCall } from './explain-call.ts';
 import { runScenario } from './run-scenario.ts';
 import { parseScenarios } from './scenario-schema.ts';
+import { simulate } from './simulate.ts';
 
 const PLAN = { ...DAILY, max: 'lookup', window: 'lookup' };
 const policy = {
@@ -34,4 +35,14 @@ test('a call is explained by what was last looked up', async () => {
     forecast: { decision: { remaining: '2' } },
     rules: [{ verdict: 'denies', message: expect.stringContaining('2 is left') }],
   });
+});
+
+test('a simulation replays the correction of a call whose record has expired', async () => {
+  const rules = [{ ...PLAN, window: undefined }];
+  const rig = new Rig(rules, { lookups: { daily: () => ({ max: 10 }) } });
+  const { value: id } = await rig.run(spend(1), (tool) => tool.id);
+  rig.advance(40 * DAY);
+  await rig.admin.correct(id, { cost: { USD: 10 }, ...OPS });
+  expect(await rig.code(spend(1))).toBe('limit_exceeded');
+  expect(await simulate({ ...policy, rules }, rig.admin.audit())).toMatchObject({ blocked: [], allowed: [] });
 });

@@ -136,7 +136,8 @@ export class Replay {
     if (done === undefined) return;
     const { slot, entry } = done;
     const call = { slot, attempt: slot, record: entry.value as CallRecord };
-    this.#state.set(callKey(slot), entry);
+    // A call can be corrected after its record has expired.
+    this.#state.set(callKey(slot), { value: entry.value });
     this.#ifPossible(at, () =>
       type === 'reopen'
         ? reopenCall(call, { by })

@@ -73,6 +73,7 @@ export function pay(
   if (held) counter.hold(held.time, -held.own);
   for (const draw of held?.draws ?? []) counter.credits?.release(draw);
   const draws = funds ? payFrom(counter, funds, cells, held?.own ?? 0n, time, cost ?? 0n) : [];
+  if (funds && funds.credits.covers.length > 0) freeEarlierCovers(counter, funds, now);
   counter.credits?.endSettlement();
   if (cost !== undefined) counter.spend(time, cost - sumOf(draws.filter(([id]) => id !== ALLOWANCE)), cells);
   return draws;
@@ -132,6 +133,16 @@ function payFrom(
   addCover(credits, toCover - covered, time);
   const overrun = cost - paid - sumOf(draws);
   return overrun > 0n && draws.length > 0 ? [...draws, [ALLOWANCE, overrun]] : draws;
+}
+
+/** A period that begins early takes over the holds of running calls, and leaves their covers with nothing to cover. */
+function freeEarlierCovers(counter: Counter, { credits, stretch }: Funds, now: number): void {
+  if (stretch.until === undefined || stretch.from > now) return;
+  const earlier = { from: 0, until: stretch.from - 1 };
+  const { covered, held } = standingIn(counter, earlier, now);
+  if (covered <= held) return;
+  counter.decideAlone();
+  removeCover(credits, earlier, covered - held);
 }
 
 function addCover(credits: Credits, amount: bigint, time: number): void {
