@@ -6,7 +6,7 @@ import { adapterSuite } from '@pawl/conformance/adapter';
 import { createAdmin, createGuard, memoryStore } from '@pawl/core';
 import { postgresUrl } from '@pawl/test-servers';
 import { tool } from 'ai';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { scriptedModel } from './fixtures/scripted-model.ts';
 import { findHalt, guardTools, stopOnHalt } from './index.ts';
@@ -16,45 +16,95 @@ adapterSuite('Mastra', {
   postgresUrl: postgresUrl(),
 });
 
-const inputSchema = z.object({ id: z.string().toLowerCase(), currency: z.string().default('USD') });
-const refund = (id) => [{ tool: 'refund', args: { id } }];
+const inputSchema = z.object({
+  id: z.string().toLowerCase(),
+  amount: z.number().transform((dollars) => dollars * 100),
+});
+const refund = (id) => [{ tool: 'refund', args: { id, amount: 5 } }];
+const R1 = { id: 'r1', amount: 500 };
+const ASK = { id: 'ask', type: 'approval' };
 
-function shop(create, rules, turns, options = {}) {
-  const policy = { version: 1, tools: { refund: { effect: 'write', key: '$.id' } }, rules };
+function shop(create, rules, turns, { own, ...options } = {}) {
+  const policy = {
+    version: 1,
+    tools: { refund: { effect: 'pay', cost: { USD: '$.amount' }, key: '$.id' } },
+    rules: [{ id: 'budget', type: 'limit', meter: 'USD', max: '5000' }, ...rules],
+  };
   const store = memoryStore();
   const given = { guard: createGuard({ store, policy }), scope: { job: 'j1' }, ...options };
   const runs = [];
-  const definition = {
-    id: 'refund',
-    description: 'Refunds.',
-    inputSchema,
-    execute: (input) => runs.push(input),
-  };
+  const execute = (input) => runs.push(input);
+  const definition = { id: 'refund', description: 'Refunds.', inputSchema, execute, ...own };
   const tools = guardTools({ refund: create(definition) }, given);
   const agent = new Agent({ id: 'a', name: 'a', instructions: 'Help.', model: scriptedModel(turns), tools });
   const mastra = new Mastra({ agents: { agent }, storage: new InMemoryStore(), logger: false });
   return { agent: mastra.getAgent('agent'), admin: createAdmin({ store, policy }), given, runs };
 }
 
-test.each([
-  ['tool', tool],
-  ['createTool', createTool],
-])('a tool from %s is judged by its parsed input, and a halt ends the run', async (_, create) => {
-  const rules = [{ id: 'cap', type: 'limit', meter: 'calls', max: 2, per: ['job'] }];
-  const { agent, given, runs } = shop(create, rules, ['R1', 'r1', 'r2', 'r3', 'r4', 'r5'].map(refund));
-  const { steps } = await agent.generate('Go.', { stopWhen: stopOnHalt(given) });
-  expect(runs.filter(({ id }) => id === 'r1')).toEqual([{ id: 'r1', currency: 'USD' }]);
-  expect(findHalt(steps)).toMatchObject({ rule: 'cap' });
-  expect(steps.length).toBeLessThan(5);
+describe.each([
+  ['tool', tool, 'needsApproval'],
+  ['createTool', createTool, 'requireApproval'],
+])('a tool from %s', (_, create, approvalSetting) => {
+  test('runs with the input that was judged, and a halt ends the run', async () => {
+    const rules = [{ id: 'cap', type: 'limit', meter: 'calls', max: 2, per: ['job'] }];
+    const { agent, given, runs } = shop(create, rules, ['R1', 'r1', 'r2', 'r3', 'r4', 'r5'].map(refund));
+    const { steps } = await agent.generate('Go.', { stopWhen: stopOnHalt(given) });
+    expect(runs.filter(({ id }) => id === 'r1')).toEqual([R1]);
+    expect(findHalt(steps)).toMatchObject({ rule: 'cap' });
+    expect(steps.length).toBeLessThan(5);
+  });
+
+  test('pauses for one approval, although its schema changes its input', async () => {
+    const { agent, admin, runs } = shop(create, [ASK], [refund('R1')], { pauseForApproval: true });
+    const { runId } = await agent.generate('Go.');
+    const [request] = await admin.approvals();
+    await admin.approve(request.id, { by: 'ops' });
+    await agent.approveToolCallGenerate({ runId });
+    expect(runs).toEqual([R1]);
+  });
+
+  test('keeps its own approval where the policy asks for none', async () => {
+    const options = { pauseForApproval: true, own: { [approvalSetting]: () => true } };
+    const { agent, runs } = shop(create, [{ ...ASK, over: { USD: '900' } }], [refund('r1')], options);
+    expect([(await agent.generate('Go.')).finishReason, runs]).toEqual(['suspended', []]);
+  });
+
+  test.each(['generate', 'stream'])(
+    'that suspends in %s keeps its hold, and runs on resume',
+    async (method) => {
+      let paid = 0;
+      const execute = (_input, context) => {
+        const { suspend, resumeData } = context.agent ?? context;
+        return resumeData ? ++paid : suspend({ question: 'Sure?' });
+      };
+      const own = { execute, inputSchema: z.object({ id: z.string(), amount: z.number() }) };
+      const { agent, admin } = shop(create, [], [refund('r1')], { own });
+      const paused = await agent[method]('Go.');
+      await paused.consumeStream?.();
+      expect(await admin.usage('budget', {})).toMatchObject({ spent: '0', held: '5' });
+      await agent.resumeGenerate({ sure: true }, { runId: paused.runId });
+      expect([paid, await admin.usage('budget', {})]).toMatchObject([1, { spent: '5', held: '0' }]);
+    },
+  );
+
+  test.each([1, 10])(
+    'is refused once for each response, with %d calls at a time',
+    async (toolCallConcurrency) => {
+      const rules = [
+        { id: 'closed', type: 'block', tools: 'refund' },
+        { id: 'stuck', type: 'loop', maxRefusals: 2 },
+      ];
+      const bursts = [...'abcde'].map((turn) => [1, 2, 3, 4].flatMap((id) => refund(turn + id)));
+      const { agent, given } = shop(create, rules, bursts);
+      const { steps } = await agent.generate('Go.', { stopWhen: stopOnHalt(given), toolCallConcurrency });
+      expect([steps.length, findHalt(steps).code]).toEqual([3, 'loop_detected']);
+    },
+  );
 });
 
-test('a schema that changes its input asks for one approval', async () => {
-  const { agent, admin, runs } = shop(tool, [{ id: 'ask', type: 'approval' }], [refund('R1')], {
-    pauseForApproval: true,
-  });
-  const { runId } = await agent.generate('Go.');
-  const [request] = await admin.approvals();
-  await admin.approve(request.id, { by: 'ops' });
-  await agent.approveToolCallGenerate({ runId });
-  expect(runs).toEqual([{ id: 'r1', currency: 'USD' }]);
+test("a schema's error that a Mastra tool returns is no success", async () => {
+  const own = { requestContextSchema: z.object({ user: z.string() }) };
+  const { agent, admin } = shop(createTool, [], [refund('r1')], { own });
+  await agent.generate('Go.');
+  expect(await admin.unknown()).toHaveLength(1);
 });

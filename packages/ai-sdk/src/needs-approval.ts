@@ -1,5 +1,6 @@
 import { announcePause, describeCall } from '@pawl/core/adapter';
 import { asSchema } from 'ai';
+import { ownApproval } from './mastra.ts';
 import type { AnyTool, AnyToolOptions, CallContext } from './options.ts';
 
 /**
@@ -8,6 +9,7 @@ import type { AnyTool, AnyToolOptions, CallContext } from './options.ts';
  */
 export function needsApproval(tool: AnyTool, options: AnyToolOptions): AnyTool['needsApproval'] {
   const { guard, name } = options;
+  const own = ownApproval(tool) ?? tool.needsApproval ?? false;
   return async (input, context) => {
     // The SDK asks again on resume, and `ai` 6 denies the call if the answer has changed.
     if (isResuming(context)) return true;
@@ -18,9 +20,7 @@ export function needsApproval(tool: AnyTool, options: AnyToolOptions): AnyTool['
       announcePause(options, forecast.decision, context);
       return true;
     }
-    return typeof tool.needsApproval === 'function'
-      ? tool.needsApproval(input, context)
-      : (tool.needsApproval ?? false);
+    return typeof own === 'function' ? own.call(tool, input, context) : own;
   };
 }
 

@@ -29,10 +29,12 @@ export interface GuardToolsOptions<Tools extends ToolSet> extends SharedOptions<
 /** What the adapter reads of the SDK's options for a call, which is the same in `ai` 6 and 7. */
 export interface CallContext {
   toolCallId?: string | undefined;
-  /** Where Mastra puts the id for its own kind of tool. */
-  agent?: { toolCallId?: string } | undefined;
   messages?: ModelMessage[] | undefined;
   abortSignal?: AbortSignal | undefined;
+  // The rest is Mastra's.
+  agent?: CallContext | undefined;
+  suspend?: ((...args: unknown[]) => unknown) | undefined;
+  getMessages?: (() => { content: { parts?: { toolInvocation?: { state: string } }[] } }[]) | undefined;
 }
 
 /** What the adapter reads of a tool. */
@@ -40,6 +42,9 @@ export interface AnyTool {
   inputSchema: Tool['inputSchema'];
   execute: (input: unknown, context: CallContext) => unknown;
   needsApproval?: boolean | ((input: unknown, context: CallContext) => boolean | PromiseLike<boolean>);
+  // The rest is Mastra's.
+  requireApproval?: AnyTool['needsApproval'];
+  needsApprovalFn?: AnyTool['needsApproval'];
 }
 
 /** `WithGuardOptions`, without the tool's own types. */

@@ -1,7 +1,7 @@
 import type { Decision } from '@pawl/core';
 import { type AdapterOptions, describeCall, findRefusal, requireGuard } from '@pawl/core/adapter';
 import { NoSuchToolError } from 'ai';
-import { notedHalt } from './halts.ts';
+import { notedHalt } from './mastra.ts';
 
 const DEFAULT_MAX_STEPS = 20;
 

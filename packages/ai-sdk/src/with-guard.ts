@@ -2,6 +2,7 @@ import type { Guard } from '@pawl/core';
 import { requireGuard } from '@pawl/core/adapter';
 import type { Tool } from 'ai';
 import { guardedExecute } from './guarded-execute.ts';
+import { isMastraTool } from './mastra.ts';
 import { needsApproval } from './needs-approval.ts';
 import type { AnyTool, AnyToolOptions, WithGuardOptions } from './options.ts';
 
@@ -32,7 +33,7 @@ export function withGuard<T extends Tool>(tool: T, options: WithGuardOptions<T>)
   const [original, settings] = [tool as unknown as AnyTool, options as AnyToolOptions];
   const execute = guardedExecute(original, settings);
   guards.set(execute, guard);
-  return options.pauseForApproval && guard.mayChallenge(name)
-    ? { ...tool, execute, needsApproval: needsApproval(original, settings) }
-    : { ...tool, execute };
+  if (!options.pauseForApproval || !guard.mayChallenge(name)) return { ...tool, execute };
+  const setting = isMastraTool(tool) ? 'requireApproval' : 'needsApproval';
+  return { ...tool, execute, [setting]: needsApproval(original, settings) };
 }

@@ -1,0 +1,83 @@
+// The adapter uses only public parts of `ai`. This file has all that it knows of Mastra, which runs the same tools.
+import type { Decision } from '@pawl/core';
+import type { RefusedError } from '@pawl/core/adapter';
+import type { AnyTool, CallContext } from './options.ts';
+
+const MAX_HALTS = 1000;
+
+/** Mastra's steps keep only the text of a tool's error, so the latest halts are kept here, by call id and text. */
+const halts = new Map<string, Decision>();
+
+/** Whether a tool came from Mastra's `createTool`. */
+export function isMastraTool(tool: object): boolean {
+  return 'requireApproval' in tool;
+}
+
+/** A Mastra tool's own setting for approvals. That of an MCP client's tool is a function beside it. */
+export function ownApproval({ needsApprovalFn, requireApproval }: AnyTool): AnyTool['needsApproval'] {
+  return needsApprovalFn ?? requireApproval;
+}
+
+/** The part of a context that is about the call. Mastra nests it for its own kind of tool. */
+export function callIn(context: CallContext | undefined): CallContext | undefined {
+  return context?.agent ?? context;
+}
+
+/**
+ * Starts a Mastra tool with the guard's signal. It parses its input again unless it gets the very context that the
+ * agent made for the call, and a schema that changes its input would then run what was never judged.
+ */
+export function startMastraTool(
+  tool: AnyTool,
+  input: unknown,
+  context: CallContext,
+  signal: AbortSignal,
+): unknown {
+  const { abortSignal } = context;
+  try {
+    return tool.execute(input, Object.assign(context, { abortSignal: signal }));
+  } finally {
+    context.abortSignal = abortSignal;
+  }
+}
+
+/** Whether a Mastra tool has returned the error of one of its schemas, from before or after its own code. */
+export function isValidationError(result: object): boolean {
+  return 'validationErrors' in result && 'error' in result && result.error === true;
+}
+
+/** Lets a body tell that it has called `suspend`. Mastra then drops its result, and on resume runs it from the top. */
+export function watchSuspension(context: CallContext | undefined): (() => boolean) | undefined {
+  const call = callIn(context);
+  const suspend = call?.suspend;
+  if (call === undefined || suspend === undefined) return undefined;
+  let hasSuspended = false;
+  call.suspend = (...args) => {
+    hasSuspended = true;
+    return suspend(...args);
+  };
+  return () => hasSuspended;
+}
+
+/** The first of the calls that end the history unanswered. Without one, each call is a turn of its own. */
+export function firstOpenCall({ getMessages }: CallContext): object | undefined {
+  const parts = getMessages?.().at(-1)?.content.parts ?? [];
+  return parts[parts.findLastIndex((part) => part.toolInvocation?.state !== 'call') + 1];
+}
+
+/** Notes a refusal that halts its run. */
+export function noteHalt(toolCallId: string | undefined, { decision, message }: RefusedError): void {
+  if (!decision.halt) return;
+  const key = JSON.stringify([toolCallId, message]);
+  halts.delete(key);
+  halts.set(key, decision);
+  if (halts.size > MAX_HALTS) halts.delete(halts.keys().next().value as string);
+}
+
+/** The halt that a tool's output stands for, if it is the text of one. */
+export function notedHalt(toolCallId: string | undefined, output: unknown): Decision | undefined {
+  const { type, value } = (output ?? {}) as { type?: unknown; value?: unknown };
+  return type === 'error-text' && typeof value === 'string'
+    ? halts.get(JSON.stringify([toolCallId, value]))
+    : undefined;
+}
