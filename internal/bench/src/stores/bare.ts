@@ -6,12 +6,12 @@
 import { hash } from 'node:crypto';
 import pg from 'pg';
 import { createClient } from 'redis';
-import { type Contender, DAY_SECONDS, type Manner, type Place, refund } from './contender.ts';
+import { type Contender, DAY_SECONDS, type Manner, type Place, poolFor, refund } from './contender.ts';
 
 const KEEP_MS = 90 * DAY_SECONDS * 1000;
 
 /** A call's start or its end. */
-interface Step {
+export interface Step {
   key: string;
   value: string;
   line: string;
@@ -27,26 +27,30 @@ interface Batch {
   page: string;
 }
 
+/** A server that takes a batch in one round trip. */
+export interface BareServer extends Pick<Contender, 'prepare' | 'total'> {
+  send: (batch: Batch) => Promise<unknown>;
+  close: () => Promise<unknown>;
+}
+
+export function batchOf(steps: readonly Step[]): Batch {
+  const sums = new Map<string, number>();
+  for (const { agent, isEnd } of steps) sums.set(agent, (sums.get(agent) ?? 0) + Number(isEnd));
+  const [starts, ends] = [steps.filter(({ isEnd }) => !isEnd), steps.filter(({ isEnd }) => isEnd)];
+  return { starts, ends, sums, page: steps.map(({ line }) => line).join() };
+}
+
 /** Calls whose steps go together, one batch at a time. */
-function batched(
-  send: (batch: Batch) => Promise<unknown>,
-  defers: boolean,
-): Pick<Contender, 'call' | 'finish'> {
-  let waiting: Step[] = [];
+export function bare(server: BareServer, { defers }: Manner): Contender {
+  const waiting: Step[] = [];
   let next: Promise<unknown> = Promise.resolve();
-  const sendWaiting = (): Promise<unknown> => {
-    const steps = waiting;
-    waiting = [];
-    const sums = new Map<string, number>();
-    for (const { agent, isEnd } of steps) sums.set(agent, (sums.get(agent) ?? 0) + Number(isEnd));
-    const [starts, ends] = [steps.filter(({ isEnd }) => !isEnd), steps.filter(({ isEnd }) => isEnd)];
-    return send({ starts, ends, sums, page: steps.map(({ line }) => line).join() });
-  };
+  const sendWaiting = (): Promise<unknown> => server.send(batchOf(waiting.splice(0)));
   const commit = (step: Step): Promise<unknown> => {
     if (waiting.push(step) === 1) next = next.then(() => new Promise(setImmediate)).then(sendWaiting);
     return next;
   };
   return {
+    ...server,
     async call(agent, id) {
       const digest = hash('sha512', id, 'base64url');
       const [slot, attempt, argsHash] = [digest.slice(0, 34), digest.slice(34, 45), digest.slice(45, 77)];
@@ -61,9 +65,9 @@ function batched(
   };
 }
 
-export function barePostgres({ postgresUrl, name: schema }: Place, { defers = false }: Manner): Contender {
+export function barePostgres({ postgresUrl, name: schema }: Place): BareServer {
   const pool = new pg.Pool({
-    connectionString: postgresUrl,
+    ...poolFor(postgresUrl),
     options:
       '-c enable_seqscan=off -c enable_bitmapscan=off -c jit=off -c plan_cache_mode=force_generic_plan',
   });
@@ -82,7 +86,7 @@ export function barePostgres({ postgresUrl, name: schema }: Place, { defers = fa
       values: [...columns(starts), ...columns(ends), [...sums.keys()], [...sums.values()], page],
     });
   return {
-    ...batched(send, defers),
+    send,
     async prepare(agents) {
       await pool.query(`create schema if not exists ${schema};
         create table if not exists ${schema}.calls (key text collate "C" primary key, value text not null) with (fillfactor = 80);
@@ -105,7 +109,7 @@ for i = starts + 1, ends do call('SET', KEYS[i], ARGV[i], 'PXAT', expiry) end
 for i = ends + 1, #KEYS do call('INCRBY', KEYS[i], ARGV[i]) end
 return call('RPUSH', KEYS[1], ARGV[1])`;
 
-export async function bareRedis({ redisUrl, name }: Place, { defers = false }: Manner): Promise<Contender> {
+export async function bareRedis({ redisUrl, name }: Place): Promise<BareServer> {
   const client = await createClient({ url: redisUrl }).connect();
   const sha = await client.scriptLoad(SCRIPT);
   const named = (key: string): string => `${name}:{${name}:0}:s:${key}`;
@@ -117,7 +121,7 @@ export async function bareRedis({ redisUrl, name }: Place, { defers = false }: M
     return client.sendCommand(['EVALSHA', sha, String(keys.length), ...keys, page, ...values, ...numbers]);
   };
   return {
-    ...batched(send, defers),
+    send,
     prepare: async () => {},
     total: async (agents) =>
       (await client.mGet(agents.map(named))).reduce((sum, one) => sum + Number(one), 0),

@@ -1,5 +1,5 @@
 import { figure, printTable, type Summary, target } from '../measure.ts';
-import type { Field, Run, Work } from './field.ts';
+import type { Compared, Field, Work } from './field.ts';
 
 export const CROWD: Work = { processes: 1, callers: 64, agents: 1 };
 export const ALONE: Work = { processes: 1, callers: 1, agents: 1 };
@@ -17,8 +17,8 @@ export const ROWS: Record<string, [title: string, work: Work, postgres: number, 
 };
 
 const SIDES = {
-  postgres: { title: 'Postgres', peer: 'reference', bare: 'barePostgres' },
-  redis: { title: 'Redis', peer: 'powertools', bare: 'bareRedis' },
+  postgres: { title: 'Postgres', peer: 'reference', bare: 'barePostgres', decided: 'decidedPostgres' },
+  redis: { title: 'Redis', peer: 'powertools', bare: 'bareRedis', decided: 'decidedRedis' },
 } as const;
 
 /** The share of the peer's CPU that a call may cost Redis. */
@@ -27,16 +27,14 @@ const WANTED_CPU = 0.5;
 export const latency = ({ p50Ms, p99Ms }: Summary): string => `${figure(p50Ms)} / ${figure(p99Ms)}`;
 const times = (ratio: number): string => `${figure(ratio)}×`;
 
-/** Pawl beside its peer, and beside the same round trips with no Pawl, which Pawl cannot pass. */
+/** Pawl beside its peer, and beside two limits: the same round trips with no Pawl, and with only the engine. */
 export async function besidePeer(field: Field, store: keyof typeof SIDES, names: string[]): Promise<void> {
-  const { title, peer, bare } = SIDES[store];
+  const { title, peer, bare, decided } = SIDES[store];
   const [speeds, costs] = [[], []] as [Record<string, string | number>[], Record<string, string>[]];
   for (const [name, [Work, work, onPostgres, onRedis]] of Object.entries(ROWS)) {
     if (!names.includes(name)) continue;
-    const runs = await field.compare({ ...work, server: store }, store, peer, bare);
-    // One process decides and waits for the server by turns, so the two times add up.
-    const engine = work.processes === 1 ? (await field.compare(work, 'memory'))[0] : undefined;
-    const [ours, theirs, limit] = runs as [Run, Run, Run];
+    const runs = await field.compare({ ...work, server: store }, store, peer, bare, decided);
+    const [ours, theirs, limit, engine] = runs as [Compared, Compared, Compared, Compared];
     const [ratio, wanted] = [ours.perSecond / theirs.perSecond, store === 'redis' ? onRedis : onPostgres];
     speeds.push({
       Work,
@@ -45,17 +43,16 @@ export async function besidePeer(field: Field, store: keyof typeof SIDES, names:
       Ratio: times(ratio),
       Target: target(times(wanted), ratio >= wanted),
       'Bare ÷ peer': times(limit.perSecond / theirs.perSecond),
-      'Bare and engine ÷ peer': engine
-        ? times(1 / (1 / limit.perSecond + 1 / engine.perSecond) / theirs.perSecond)
-        : '',
+      'Bare and engine ÷ peer': times(engine.perSecond / theirs.perSecond),
+      'From cold': times(ours.coldPerSecond / theirs.coldPerSecond),
       'Pawl p50 / p99, ms': latency(ours),
       'Peer p50 / p99, ms': latency(theirs),
     });
     const share = ours.serverUs / theirs.serverUs;
     costs.push({
       Work,
-      'Node: Pawl / peer / bare': runs.map(({ callerUs }) => figure(callerUs)).join(' / '),
-      'Server: Pawl / peer / bare': runs.map(({ serverUs }) => figure(serverUs)).join(' / '),
+      'Node: Pawl / peer / bare / with engine': runs.map(({ callerUs }) => figure(callerUs)).join(' / '),
+      'Server: Pawl / peer / bare / with engine': runs.map(({ serverUs }) => figure(serverUs)).join(' / '),
       'Server: Pawl ÷ peer': times(share),
       ...(store === 'redis' && { Target: target(`at most ${times(WANTED_CPU)}`, share <= WANTED_CPU) }),
       'Server: bare ÷ peer': times(limit.serverUs / theirs.serverUs),

@@ -33,6 +33,11 @@ export const CAP = 1_000_000_000;
 
 export const DAY_SECONDS = 86_400;
 
+/** The options of a pool whose connections last while the other contenders have their turns. */
+export function poolFor(connectionString: string): { connectionString: string; idleTimeoutMillis: number } {
+  return { connectionString, idleTimeoutMillis: 600_000 };
+}
+
 /** The tool's body. It takes no time, so that only the guard is measured. */
 export async function refund(id: string): Promise<{ refundId: string; status: string }> {
   return { refundId: `re_${id}`, status: 'succeeded' };

@@ -45,8 +45,8 @@ export async function bytesInRedis(field: Field): Promise<void> {
 export async function withHistory(field: Field, names: readonly ContenderName[]): Promise<void> {
   const subjects = names.map((name) => ({ name, empty: field.place(), full: field.place() }));
   await Promise.all(
-    subjects.map(({ name, full }, worker) =>
-      field.fill(name, { ...CROWD, callers: 256, isPast: true }, PAST_CALLS, full, worker),
+    subjects.map(({ name, full }) =>
+      field.fill(name, { ...CROWD, callers: 256, isPast: true }, PAST_CALLS, full),
     ),
   );
   const rows = [];

@@ -14,7 +14,7 @@ import { redisStore } from '@pawl/core/redis';
 import { sqliteStore } from '@pawl/core/sqlite';
 import pg from 'pg';
 import { createClient } from 'redis';
-import { CAP, type Contender, type Manner, type Place, refund } from './contender.ts';
+import { CAP, type Contender, type Manner, type Place, poolFor, refund } from './contender.ts';
 
 export type StoreKind = 'memory' | 'sqlite' | 'postgres' | 'redis';
 
@@ -26,7 +26,7 @@ export interface OpenStore {
 
 export async function openStore(kind: StoreKind, place: Place): Promise<OpenStore> {
   if (kind === 'postgres') {
-    const pool = new pg.Pool({ connectionString: place.postgresUrl });
+    const pool = new pg.Pool(poolFor(place.postgresUrl));
     return { store: postgresStore({ pool, schema: place.name }), close: () => pool.end() };
   }
   if (kind === 'redis') {

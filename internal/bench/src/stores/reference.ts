@@ -1,9 +1,9 @@
 import pg from 'pg';
-import { CAP, type Contender, type Place, refund } from './contender.ts';
+import { CAP, type Contender, type Place, poolFor, refund } from './contender.ts';
 
 /** The usual budget guard on Postgres: lock the agent, sum its ledger, insert a hold, and settle it afterwards. */
 export function reference({ postgresUrl, name: schema }: Place): Contender {
-  const pool = new pg.Pool({ connectionString: postgresUrl });
+  const pool = new pg.Pool(poolFor(postgresUrl));
 
   async function hold(agent: string, amount: number): Promise<string> {
     const cap = Number(

@@ -1,7 +1,8 @@
 import { drive, type Sample } from '../measure.ts';
-import { barePostgres, bareRedis } from './bare.ts';
+import { bare, barePostgres, bareRedis } from './bare.ts';
 import { onCluster } from './cluster.ts';
 import type { Contender, Manner, Place } from './contender.ts';
+import { decided } from './decided.ts';
 import { glued } from './glued.ts';
 import { pawl, type StoreKind } from './pawl.ts';
 import { reference } from './reference.ts';
@@ -22,8 +23,10 @@ const CONTENDERS = {
   shardedCluster: (place) => onCluster(place, 'tenant'),
   reference,
   powertools: glued,
-  barePostgres,
-  bareRedis,
+  barePostgres: (place, manner) => bare(barePostgres(place), manner),
+  bareRedis: async (place, manner) => bare(await bareRedis(place), manner),
+  decidedPostgres: (place, manner) => decided(barePostgres(place), manner, false),
+  decidedRedis: async (place, manner) => decided(await bareRedis(place), manner, true),
 } satisfies Record<string, (place: Place, manner: Manner) => Contender | Promise<Contender>>;
 
 export type ContenderName = keyof typeof CONTENDERS;

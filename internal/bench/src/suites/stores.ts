@@ -1,6 +1,6 @@
 import { figure, printTable, target } from '../measure.ts';
 import { ALONE, besidePeer, CROWD, latency, ROWS } from '../stores/beside-peer.ts';
-import { type Field, type Run, withField, type Work } from '../stores/field.ts';
+import { type Compared, type Field, withField, type Work } from '../stores/field.ts';
 import { bytesInRedis, withHistory } from '../stores/left-behind.ts';
 import type { ContenderName } from '../stores/worker.ts';
 import { run as sharedKeys } from './shared-keys.ts';
@@ -21,7 +21,7 @@ async function withoutPeer(field: Field): Promise<void> {
   ];
   const rows = [];
   for (const [name, contender, work, wanted] of cases) {
-    const [ours] = (await field.compare(work, contender)) as [Run];
+    const [ours] = (await field.compare(work, contender)) as [Compared];
     const goal = wanted === undefined ? '' : target(figure(wanted), ours.perSecond >= wanted);
     rows.push({ Work: name, 'Calls/s': ours.perSecond, Target: goal, 'p50 / p99, ms': latency(ours) });
   }
