@@ -8,13 +8,16 @@ import { postgresStore } from '@pawl/core/postgres';
 import { sqliteStore } from '@pawl/core/sqlite';
 import { startPostgres } from '@pawl/test-servers';
 import { Pool } from 'pg';
-import { DAYS, generate, POLICY } from '../large-audit.ts';
+import { generate, POLICY } from '../large-audit.ts';
 import { figure, median, printTable, target } from '../measure.ts';
 
 /** The sizes on Postgres, in events. SQLite gets a tenth of each. */
 const SIZES = (process.env.LEDGER_EVENTS ?? '50000,500000').split(',').map(Number);
 const EVENTS_PER_TENANT = 50;
 const DAY_MS = 86_400_000;
+
+/** Arguments are searched in a copy that each process makes for itself. */
+const FIRST_SEARCH = "Approvals, a process's first search";
 
 type Sql = NonNullable<Store['sql']>;
 type Figures = Record<string, number | string>;
@@ -31,7 +34,7 @@ const month = { since: Date.now() - 45 * DAY_MS, until: Date.now() - 15 * DAY_MS
 const newest = { reverse: true, timeoutMs: 60_000 };
 
 /** Each with its target in milliseconds. */
-const QUERIES: [string, number | undefined, (admin: Admin) => Promise<unknown>][] = [
+const QUERIES: [string, number, (admin: Admin) => Promise<unknown>][] = [
   ['Audit, newest page', 100, (admin) => admin.auditPage(newest)],
   ['Audit, one tenant', 100, (admin) => admin.auditPage({ ...newest, scope: { tenant: 'tenant-77' } })],
   [
@@ -49,6 +52,12 @@ const QUERIES: [string, number | undefined, (admin: Admin) => Promise<unknown>][
   ['Usage, fullest', 100, (admin) => admin.usagePage()],
   ['Usage, a search', 100, (admin) => admin.usagePage({ search: 'ANT-77' })],
   ['Usage, one tenant', 100, (admin) => admin.usagePage({ scope: { tenant: 'tenant-77' } })],
+  ['Approvals, oldest', 100, (admin) => admin.approvalPage()],
+  ['Approvals, one tenant', 100, (admin) => admin.approvalPage({ scope: { tenant: 'tenant-78' } })],
+  ['Approvals, a search of arguments', 100, (admin) => admin.approvalPage({ search: 'order-78' })],
+  ['Unknown calls, oldest', 100, (admin) => admin.openCallPage({ state: ['unknown'] })],
+  ['Unknown calls, a search', 100, (admin) => admin.openCallPage({ state: ['unknown'], search: 'ANT-77' })],
+  ['The backlog', 100, (admin) => admin.backlog()],
   ["One action's story", 100, (admin) => admin.call({ tool: 'tool.0', key: 'first', tenant: 'tenant-0' })],
   [
     "One tenant's month, by day",
@@ -62,16 +71,23 @@ const QUERIES: [string, number | undefined, (admin: Admin) => Promise<unknown>][
   ],
   ['A month by tenant, top 100', 3000, (admin) => admin.spend({ ...month, by: ['tenant'], limit: 100 })],
   ['A month by tenant, all', 3000, (admin) => admin.spend({ ...month, by: ['tenant'] })],
-  [`All ${DAYS} days by tenant, top 100`, undefined, (admin) => admin.spend({ by: ['tenant'], limit: 100 })],
 ];
 
 /** Times the projection and the admin's queries at each size. `LEDGER_PLANS=1` also prints how each reads its tables. */
 export async function run(): Promise<void> {
   const columns: Record<string, Figures> = {};
-  for (const events of SIZES)
-    columns[`Postgres, ${figure(events)}`] = await measure(await postgres(), events);
-  for (const events of SIZES)
-    columns[`SQLite, ${figure(events / 10)}`] = await measure(sqlite(), events / 10);
+  for (const [name, open, share] of [
+    ['SQLite', sqlite, 0.1],
+    ['Postgres', postgres, 1],
+  ] as const)
+    for (const events of SIZES.map((size) => size * share)) {
+      const column = `${name}, ${figure(events)}`;
+      const figures: Figures = (columns[column] = {});
+      await measure(await open(), events, (row, value) => {
+        figures[row] = value;
+        console.error(`${column}: ${row}: ${figure(value)}`);
+      });
+    }
 
   const row = (name: string, goal?: string, meets?: (value: number) => boolean): Figures => {
     const cells = Object.entries(columns).map(([column, figures]) => [column, figures[name] ?? ''] as const);
@@ -81,34 +97,37 @@ export async function run(): Promise<void> {
   printTable(`The ledger, with a tenant for each ${EVENTS_PER_TENANT} events; queries in ms`, [
     row('Events projected a second', 'over 20,000', (rate) => rate > 20_000),
     row('Most heap meanwhile, MB'),
-    row('Counters listed a second'),
-    ...QUERIES.map(([name, goalMs]) =>
-      row(name, goalMs ? `under ${figure(goalMs)}` : '', (ms) => ms < (goalMs ?? 0)),
-    ),
+    row('Entries listed a second'),
+    row(FIRST_SEARCH),
+    ...QUERIES.map(([name, goalMs]) => row(name, `under ${figure(goalMs)}`, (ms) => ms < goalMs)),
   ]);
 }
 
-async function measure({ store, append, settle, close }: Place, events: number): Promise<Figures> {
+async function measure(
+  { store, append, settle, close }: Place,
+  events: number,
+  report: (row: string, value: number) => void,
+): Promise<void> {
   try {
     await migrateStore(store);
     const tenants = events / EVENTS_PER_TENANT;
-    const { spent } = await generate(store, { events, tenants }, append);
+    const start = performance.now();
+    const spent = await generate(store, { events, tenants }, append);
+    report('Seconds to make the data', (performance.now() - start) / 1000);
     const admin = createAdmin({ store, policy: POLICY, storeTimeoutMs: 60_000 });
     globalThis.gc?.();
     let heap = 0;
     const onProgress = (): void => void (heap = Math.max(heap, process.memoryUsage().heapUsed));
-    const figures: Figures = {
-      'Events projected a second': (events * 1000) / (await timed(() => admin.checkpoint({ onProgress }))),
-      'Most heap meanwhile, MB': heap / 2 ** 20,
-      'Counters listed a second': (tenants * 1000) / (await timed(() => admin.index())),
-    };
-    await settle();
-    console.error(
-      `Projected ${figure(events)} events at ${figure(Number(figures['Events projected a second']))} a second.`,
+    report(
+      'Events projected a second',
+      (events * 1000) / (await timed(() => admin.checkpoint({ onProgress }))),
     );
-    const { rows } = await admin.spend();
-    if (Number(rows[0]?.total) !== spent / 10_000)
-      throw new Error(`Spend is ${rows[0]?.total}, not ${spent / 10_000}.`);
+    report('Most heap meanwhile, MB', heap / 2 ** 20);
+    report('Entries listed a second', (2 * tenants * 1000) / (await timed(() => admin.index())));
+    await settle();
+    const total = (await admin.spend()).rows[0]?.total;
+    if (Number(total) !== spent) throw new Error(`Spend is ${total}, not ${spent}.`);
+    report(FIRST_SEARCH, await timed(() => admin.approvalPage({ search: 'order' })));
 
     for (const [name, , query] of QUERIES) {
       const times = [
@@ -116,10 +135,12 @@ async function measure({ store, append, settle, close }: Place, events: number):
         await timed(() => query(admin)),
         await timed(() => query(admin)),
       ];
-      figures[name] = median(times, (ms) => ms);
+      report(
+        name,
+        median(times, (ms) => ms),
+      );
       if (process.env.LEDGER_PLANS) console.log(`${name}: ${await scansOf(store, query)}`);
     }
-    return figures;
   } finally {
     await close();
   }
@@ -135,7 +156,7 @@ async function scansOf(store: Store, query: (admin: Admin) => Promise<unknown>):
       const text = `explain ${db.dialect === 'sqlite' ? 'query plan' : ''} ${statement.text}`;
       for (const step of await db.query<object>({ ...statement, text })) {
         const scan =
-          /((?:Seq|Index|Index Only) Scan|SCAN|SEARCH)\b.*?(?:ledger_| )(events|terms|run|charges|counters)/.exec(
+          /((?:Seq|Index|Index Only) Scan|SCAN|SEARCH)\b.*?(?:ledger_| )(events|terms|run|charges|counters|approvals|calls)/.exec(
             Object.values(step).join(),
           );
         if (scan) scans.add(`${scan[1]} ${scan[2]}`);
@@ -164,7 +185,7 @@ async function postgres(): Promise<Place> {
       ]),
     settle: () =>
       pool
-        .query('vacuum analyze pawl.ledger_charges, pawl.ledger_counters')
+        .query('vacuum pawl.ledger_charges, pawl.ledger_counters, pawl.ledger_approvals, pawl.ledger_calls')
         .then(() => pool.query('analyze')),
     close: () => pool.end().then(() => server.stop()),
   };

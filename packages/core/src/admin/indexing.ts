@@ -30,7 +30,10 @@ export type Names = Record<
   string[]
 >;
 
-export async function index({ ledger, rulebook }: AdminContext, options: IndexOptions = {}): Promise<void> {
+export async function index(
+  { ledger, rulebook, recorded }: AdminContext,
+  options: IndexOptions = {},
+): Promise<void> {
   const { rebuild, reseal = false, offload } = options;
   if (offload && ledger.separate === undefined)
     throw new AdminError(
@@ -46,7 +49,10 @@ export async function index({ ledger, rulebook }: AdminContext, options: IndexOp
     await ledger.restart(db, reseal);
   }
   await ledger.catchUp(db, options);
-  await refresh(ledger, db, counters(ledger, rulebook));
+  const listing = counters(ledger, rulebook);
+  // The workers of several applications would each list every counter again under their own policy, on every pass.
+  const others = sql`select 1 from @followed where name = ${listing.table} and version not in ('', ${listing.version ?? ''})`;
+  if (recorded.length < 2 || (await db.query(others)).length === 0) await refresh(ledger, db, listing);
   if (db !== ledger.separate)
     await Promise.all([refresh(ledger, db, APPROVALS), refresh(ledger, db, OPEN_CALLS)]);
   if (offload) {
@@ -76,5 +82,6 @@ export async function names(context: AdminContext): Promise<Names> {
 export async function followRemoval(context: AdminContext): Promise<void> {
   const db = context.ledger.asItIs;
   const used = await db?.query(sql`select shard from @shards union all select shard from @followed`);
-  if (used?.length) await index(context);
+  // Whichever policy the counters were listed under.
+  if (used?.length) await index({ ...context, recorded: [] });
 }

@@ -68,6 +68,12 @@ export function valueNamed(db: SqlDatabase, name: string, scopeNames: readonly s
     : inScope(db, name, scopeNames, Object.keys(COLUMNS));
 }
 
+/** Whether a filter goes by time and meter alone. */
+export function isWhole({ scope, agent, tenant, job, ...facts }: ChargeFilter): boolean {
+  const values = [agent, tenant, job, ...Object.keys(COLUMNS).map((name) => facts[name as Fact])];
+  return [...values, ...Object.values(scope ?? {})].every((value) => value === undefined);
+}
+
 /** The condition for a filter. */
 export async function chargesWhere(
   ledger: Ledger,

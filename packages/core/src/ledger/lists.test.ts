@@ -109,3 +109,21 @@ it('drops from a long list a request that was closed with no event of its own, a
   expect((await world.admin.approvalPage()).total).toBe(0);
   expect((await world.admin.backlog()).expired).toBe(MANY - 1);
 });
+
+it("leaves the counters listed as they are when another application's worker indexes", async () => {
+  const store = PLACES.sqlite().open();
+  const other = `version: 1
+tools: { mail: { effect: read, cost: { USD: $.amount } } }
+rules: [{ id: post, type: limit, meter: USD, max: "9", per: [tenant] }]`;
+  const [world, second] = [new World(POLICY, store), new World(other, store)];
+  await world.call(1);
+  await second.call(1, {}, { tool: 'mail' });
+  expect(await world.admin.policies()).toHaveLength(2);
+  await world.admin.index();
+  const listed = () => store.sql.query({ text: 'select key from @counters', values: [] });
+  const before = await listed();
+  await second.admin.index();
+  expect(await listed()).toEqual(before);
+  await second.admin.erase('acme', { force: true, ...BY });
+  expect(await listed()).toEqual([]);
+});

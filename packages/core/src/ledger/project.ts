@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { AdminError } from '../engine/admin-error.ts';
 import type { Cut } from '../engine/operations/prune.ts';
 import type { Cell, SqlDatabase } from '../stores/sql.ts';
@@ -10,6 +11,7 @@ import { Rows } from './rows.ts';
 
 /** A transaction on SQLite keeps the guards out of the file, so it is short. */
 const EVENTS_PER_WRITE = { postgres: 4000, sqlite: 1000 };
+const PAGES_PER_TURN = 8;
 
 /** One shard's log, and the database that it is projected into. */
 export interface Projection {
@@ -110,6 +112,8 @@ async function addPages(
         next.chain = linkAfter(next.chain, next.tip);
         seals.push([shard, (next.seq = page.seq), next.chain]);
         if (rows.size >= EVENTS_PER_WRITE[db.dialect] && !(await flush())) return false;
+        // The write before needs turns of the event loop, or it would only begin when this batch is ready.
+        if (seals.length % PAGES_PER_TURN === 0) await setImmediate();
       }
     }
     return (await flush()) && (await writing);

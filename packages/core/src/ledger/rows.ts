@@ -99,7 +99,8 @@ export class Rows {
       ...removals,
       { into: 'events', rows: this.#events },
       { into: 'charges', rows: [...this.#charges.values()].flat() },
-      { into: 'terms', rows: this.#terms },
+      // Neighbours in the index are quicker to insert.
+      { into: 'terms', rows: this.#terms.sort((a, b) => (a[2] as number) - (b[2] as number)) },
       { into: 'names', rows: names, onConflict: 'do nothing' },
     ];
   }

@@ -1,8 +1,8 @@
 import { AdminError } from '../engine/admin-error.ts';
 import { formatAmount } from '../values/amount.ts';
 import { type Bucketing, bucketOf } from './buckets.ts';
-import { type ChargeFilter, chargesWhere, namesIn, valueNamed } from './charges.ts';
-import { wholeNumber } from '../engine/admin-input.ts';
+import { type ChargeFilter, chargesWhere, isWhole, namesIn, valueNamed } from './charges.ts';
+import { boundsOf, wholeNumber } from '../engine/admin-input.ts';
 import type { Ledger } from './ledger.ts';
 import { allOf } from './sql.ts';
 import { largest, type Sum, sumsOf } from './sums.ts';
@@ -62,6 +62,8 @@ export async function spend(
   const offset = wholeNumber('offset', query.offset ?? 0, 0);
   const limit = wholeNumber('limit', query.limit ?? Number.MAX_SAFE_INTEGER - offset, 1);
 
+  const { since, until } = boundsOf(query);
+
   return ledger.current(query, async (db) => {
     const names = await namesIn(db);
     const scopeNames = hidesNames ? [...by, ...Object.keys(query.scope ?? {})] : names('scope');
@@ -72,31 +74,33 @@ export async function spend(
     const grouping = { bucket, values, where };
     const page =
       offset > 0 || query.limit !== undefined
-        ? await largest(db, grouping, { offset, limit }, hasOneMeter)
+        ? await largest(db, grouping, {
+            offset,
+            limit,
+            hasOneMeter,
+            wholeMs: isWhole(query) ? until - since : 0,
+          })
         : undefined;
     const sums = await sumsOf(db, { ...grouping, where: allOf(where, page?.where) }, names('tokens'));
-    const rows = (page ? sums.filter(page.has) : sums).sort(inOrder).map(({ at, meter, names, ...sum }) => {
-      const row: Partial<SpendRow> = bucket ? { at } : {};
-      by.forEach((name, index) => names[index] && (row[name] = names[index]));
-      return Object.assign(row, {
-        meter,
-        measured: formatAmount(sum.measured),
-        estimated: formatAmount(sum.total - sum.measured),
-        total: formatAmount(sum.total),
-        calls: sum.calls,
-        ...(sum.tokens && { tokens: sum.tokens }),
-      });
+    const rows = (page ? sums.filter(page.has) : sums).sort(inOrder).map((sum) => {
+      const row = (bucket ? { at: sum.at } : {}) as SpendRow;
+      for (const [index, name] of by.entries()) if (sum.names[index]) row[name] = sum.names[index];
+      row.meter = sum.meter;
+      row.measured = formatAmount(sum.measured);
+      row.estimated = formatAmount(sum.total - sum.measured);
+      row.total = formatAmount(sum.total);
+      row.calls = sum.calls;
+      if (sum.tokens) row.tokens = sum.tokens;
+      return row;
     });
     return { rows, total: page?.total ?? rows.length };
   });
 }
 
 function inOrder(a: Sum, b: Sum): number {
-  const compare = <T>(one: T, other: T): number => (one < other ? -1 : one > other ? 1 : 0);
-  return (
-    a.at - b.at ||
-    compare(a.meter, b.meter) ||
-    compare(b.total, a.total) ||
-    compare(a.names.join('\0'), b.names.join('\0'))
-  );
+  if (a.at !== b.at) return a.at - b.at;
+  if (a.meter !== b.meter) return a.meter < b.meter ? -1 : 1;
+  if (a.total !== b.total) return a.total > b.total ? -1 : 1;
+  const index = a.names.findIndex((name, at) => name !== b.names[at]);
+  return (a.names[index] ?? '') < (b.names[index] ?? '') ? -1 : 1;
 }

@@ -23,6 +23,15 @@ export interface Sum {
   tokens?: Record<string, number>;
 }
 
+/** Which of the largest groups to pick. */
+interface Paging {
+  offset: number;
+  limit: number;
+  hasOneMeter: boolean;
+  /** The length of the period if every charge of a meter in it counts, and otherwise 0. */
+  wholeMs: number;
+}
+
 type Row = Record<string, string | null>;
 
 /** The exact figures of every group, in no order. */
@@ -43,20 +52,20 @@ export async function sumsOf(
     ),
   ];
   const rows = await db.query<Row>(grouped(grouping, figures, true));
+  const namesIn = namesReader(grouping);
+  const columns = classes.map((name, index) => [name, `tokens${index}`] as const);
   return rows.map((row) => {
     const measured = added(row.measured);
     const sum: Sum = {
       at: Number(row.bucket ?? 0),
       meter: row.meter as string,
-      names: namesIn(row, grouping),
+      names: namesIn(row),
       measured,
       total: measured + added(row.estimated),
       calls: Number(row.calls),
     };
-    classes.forEach((name, index) => {
-      const count = row[`tokens${index}`];
-      if (count !== null) (sum.tokens ??= {})[name] = Number(count);
-    });
+    for (const [name, column] of columns)
+      if (row[column] !== null) (sum.tokens ??= {})[name] = Number(row[column]);
     return sum;
   });
 }
@@ -68,8 +77,7 @@ export async function sumsOf(
 export async function largest(
   db: SqlDatabase,
   grouping: Grouping,
-  { offset, limit }: { offset: number; limit: number },
-  hasOneMeter: boolean,
+  { offset, limit, hasOneMeter, wholeMs }: Paging,
 ): Promise<{ total: number; where: Statement; has: (sum: Sum) => boolean }> {
   const isOneList = hasOneMeter && !grouping.bucket && grouping.values.length > 0;
   const order = joined([raw('size desc'), ...grouping.values.map((_, n) => raw(`name${n} nulls first`))]);
@@ -77,14 +85,16 @@ export async function largest(
     ? sql`select *, 1 as place from sizes order by ${order} limit ${limit} offset ${offset}`
     : sql`select * from (select *, row_number() over (partition by ${raw(grouping.bucket ? 'bucket, meter' : 'meter')}
         order by ${order}) as place from sizes) as ranked where place > ${offset} and place <= ${offset + limit}`;
+  const hint = isOneList && (await isQuickerByTenant(db, grouping, wholeMs)) ? 'indexed by @charges_3' : '';
   const found = await db.query<Row>(
-    sql`with sizes as materialized (${grouped(grouping, [raw('sum(size) as size')], !isOneList)})
+    sql`with sizes as materialized (${grouped(grouping, [raw('sum(size) as size')], !isOneList, hint)})
       select * from (select count(*) as total from sizes) as counted left join (${page}) as page on true`,
   );
   const rows = found.filter(({ place }) => place !== null);
+  const namesIn = namesReader(grouping);
   const keyOf = (at: number, meter: unknown, names: unknown): string =>
     JSON.stringify([at, isOneList || meter, names]);
-  const keys = new Set(rows.map((row) => keyOf(Number(row.bucket ?? 0), row.meter, namesIn(row, grouping))));
+  const keys = new Set(rows.map((row) => keyOf(Number(row.bucket ?? 0), row.meter, namesIn(row))));
   const narrowing = grouping.values.map((value, index) => {
     const names = new Set(rows.map((row) => row[`name${index}`] ?? null));
     const orNone = names.delete(null) ? sql`or ${value} is null` : raw('');
@@ -97,20 +107,36 @@ export async function largest(
   };
 }
 
-function grouped({ where, bucket, values }: Grouping, figures: Statement[], byMeter: boolean): Statement {
+/** SQLite groups by sorting. For much of the history, it is quicker to walk the whole index of tenants, which it cannot tell. */
+async function isQuickerByTenant(db: SqlDatabase, { values }: Grouping, spanMs: number): Promise<boolean> {
+  if (db.dialect !== 'sqlite' || values.length > 1 || values[0]?.text !== 'tenant') return false;
+  const [all] = await db.query<{ span: number }>(
+    sql`select (select max(at) from @charges) - (select min(at) from @charges) as span`,
+  );
+  return spanMs * 4 > Number(all?.span);
+}
+
+function grouped(
+  { where, bucket, values }: Grouping,
+  figures: Statement[],
+  byMeter: boolean,
+  hint: string = '',
+): Statement {
   const groups = [
     ...values.map((value, index) => sql`${value} as ${raw(`name${index}`)}`),
     ...(bucket ? [sql`${bucket} as bucket`] : []),
     ...(byMeter ? [raw('meter')] : []),
   ];
-  return sql`select ${joined([...groups, ...figures])} from @charges where ${where}
+  return sql`select ${joined([...groups, ...figures])} from @charges ${raw(hint)} where ${where}
     group by ${joined(groups.map((_, index) => index + 1))}`;
 }
 
-function namesIn(row: Row, { values }: Grouping): (string | null)[] {
-  return values.map((_, index) => row[`name${index}`] ?? null);
+function namesReader({ values }: Grouping): (row: Row) => (string | null)[] {
+  const columns = values.map((_, index) => `name${index}`);
+  return (row) => columns.map((column) => row[column] ?? null);
 }
 
 function added(amounts: string | null | undefined): bigint {
-  return amounts ? amounts.split(',').reduce((sum, amount) => sum + signedUnits(amount), 0n) : 0n;
+  if (!amounts?.includes(',')) return amounts ? signedUnits(amounts) : 0n;
+  return amounts.split(',').reduce((sum, amount) => sum + signedUnits(amount), 0n);
 }

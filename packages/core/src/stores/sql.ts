@@ -51,7 +51,7 @@ const LISTING = {
     scope: 'jsonb',
   },
   key: 'key',
-  indexes: ['rank, key, shard', 'kind, rank, key, shard, tool, since', 'shard, stale_at', 'tenant'],
+  indexes: ['rank, key, shard, kind', 'kind, rank, key, shard, tool, since', 'shard, stale_at', 'tenant'],
 } as const;
 
 /** The ledger's own tables. Only the views `charges` and `events` are stable. */
@@ -101,7 +101,7 @@ export const TABLES = {
       price_version: 'text',
       tokens: 'jsonb',
     },
-    indexes: ['shard, seq', 'at', 'tenant, at'],
+    indexes: ['shard, seq', 'at', 'tenant, at, meter, size'],
   },
   /** Which runs of pages have a value. `places` has a bit for each event that has it, by its place modulo 32. */
   terms: {

@@ -67,14 +67,27 @@ export function postgresLedger(
       use(async (client) => {
         await client.query(`${BEGIN}; ${DURABLE}`);
         const holds = (await run(client, { ...condition, text: `${condition.text} returning 1` })).length > 0;
-        for (const change of holds ? changes : []) {
-          if (!('into' in change)) await run(client, change);
-          else if (change.rows.length > 0) await run(client, inserting(change));
-        }
+        for (const statement of holds ? inFewTrips(changes) : []) await run(client, statement);
         await client.query('commit');
         return holds;
       }),
   };
+}
+
+/** Inserts that follow one another go together, so that the server need not wait for a busy process between them. */
+function* inFewTrips(changes: readonly (Statement | Insert)[]): Generator<Statement> {
+  let inserts: Statement[] = [];
+  for (const change of [...changes, undefined]) {
+    if (change && 'into' in change) {
+      if (change.rows.length > 0) inserts.push(inserting(change));
+      continue;
+    }
+    const parts = inserts.map(({ text }, index) => `part${index} as (${text})`);
+    if (parts.length > 0)
+      yield { text: `with ${parts.join()} select`, values: inserts.flatMap(({ values }) => values) };
+    if (change) yield change;
+    inserts = [];
+  }
 }
 
 /** Each column travels as one text, which needs no escaping: the ledger keeps these two characters out of its cells. */
