@@ -10,6 +10,9 @@ export const ONE: bigint = 10n ** BigInt(PLACES);
 
 const TOO_LARGE = ONE * 10n ** 60n;
 
+/** A call's amount is spelt and read back several times in a row, and both are slow. */
+let latest = { units: ONE, text: '1' };
+
 /**
  * Reads an amount, rounding up past 18 places. Text is exact. `decimals` is 2 for an amount in cents.
  * Gives undefined for anything that is not a decimal from 0 up to 10^60.
@@ -26,6 +29,8 @@ export function parseAmount(input: unknown, decimals: number = 0): bigint | unde
 
 /** Reads an amount that has already been validated, or that Pawl wrote. */
 export function units(amount: AmountInput): bigint {
+  if (amount === '0') return 0n;
+  if (amount === latest.text) return latest.units;
   const parsed = scaled(amount, 0);
   if (parsed === undefined) throw new TypeError(`Not an amount: ${amount}`);
   return parsed;
@@ -73,7 +78,13 @@ export function ambiguityOf(typed: string): string | undefined {
 
 /** The shortest decimal string for an amount. */
 export function formatAmount(amount: bigint): string {
+  if (amount === 0n) return '0';
   if (amount < 0n) return `-${formatAmount(-amount)}`;
+  if (amount !== latest.units) latest = { units: amount, text: spell(amount) };
+  return latest.text;
+}
+
+function spell(amount: bigint): string {
   const digits = amount.toString().padStart(PLACES + 1, '0');
   const point = digits.length - PLACES;
   let end = digits.length;

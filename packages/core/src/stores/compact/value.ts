@@ -150,11 +150,14 @@ function claimCell(claim: Claim, { state, startedAt, facts }: Call): string {
   const cell = `${name} ${held === '0' ? '' : held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
   if (!(from !== undefined || max || draws || others)) return cell;
   const period = from === undefined ? ' ' : `${startedAt - from} ${spanCell((until as number) + 1 - from)}`;
-  return `${cell} ${period} ${max ?? ''} ${draws?.join(';') ?? ''} ${others ? JSON.stringify(others) : ''}`.trimEnd();
+  if (!(max || draws || others)) return `${cell} ${period}`;
+  let drawn = '';
+  for (const draw of draws ?? []) drawn += `${drawn && ';'}${draw[0]},${draw[1]}`;
+  return `${cell} ${period} ${max ?? ''} ${drawn}${others ? ` ${JSON.stringify(others)}` : ''}`;
 }
 
 function isDraw(draw: unknown): boolean {
-  return Array.isArray(draw) && draw.length === 2 && draw.every(isWord);
+  return Array.isArray(draw) && draw.length === 2 && isWord(draw[0]) && isWord(draw[1]);
 }
 
 function claimIn(cell: string, startedAt: number, scope: Pairs): Claim {

@@ -46,24 +46,40 @@ export function pack(all: readonly StoredCredit[], now: number): CreditList {
   return { inUse: all.slice(start, end), packed: packed[0] || packed[1] ? packed : undefined };
 }
 
+/** A row for each credit. Its id, amount and expiry each begin with how much they share with the row above. */
 function textOf(credits: readonly StoredCredit[]): string {
+  let above: string[] = [];
   const rows = credits.map(({ id, amount, left, expiresAt, revoked }) => {
-    const name = id.replaceAll(/[%, ]/g, encodeURIComponent);
-    return [name, amount, expiresAt?.toString(36), left === amount ? '' : left, revoked].join(' ').trimEnd();
+    const cells = [id.replaceAll(/[%, ]/g, encodeURIComponent), amount, expiresAt?.toString(36) ?? ''];
+    const short = cells.map((cell, column) => shortened(cell, above[column]));
+    above = cells;
+    return [...short, left === amount ? '' : left, revoked].join(' ').trimEnd();
   });
   return rows.join(',');
 }
 
 function creditsIn(text: string): StoredCredit[] {
+  let [name, amount, expiry] = ['', '', ''];
   return (text === '' ? [] : text.split(',')).map((row) => {
-    const [name = '', amount = '', expiry, left, revoked] = row.split(' ');
+    const cells = row.split(' ');
+    [name, amount, expiry] = [whole(cells[0], name), whole(cells[1], amount), whole(cells[2], expiry)];
     return {
-      id: decodeURIComponent(name),
+      id: name.includes('%') ? decodeURIComponent(name) : name,
       amount,
-      left: left || amount,
+      left: cells[3] || amount,
       held: '0',
       expiresAt: expiry ? Number.parseInt(expiry, 36) : undefined,
-      revoked: revoked ? true : undefined,
+      revoked: cells[4] ? true : undefined,
     };
   });
+}
+
+function shortened(cell: string, above: string = ''): string {
+  let shared = 0;
+  while (shared < Math.min(cell.length, 35) && cell[shared] === above[shared]) shared++;
+  return shared.toString(36) + cell.slice(shared);
+}
+
+function whole(short: string = '', above: string): string {
+  return above.slice(0, Number.parseInt(short.charAt(0), 36)) + short.slice(1);
 }

@@ -288,7 +288,7 @@ describe('an alert', () => {
 });
 
 test('keeps the credits that no call is using short, and spends them in order whatever their ids', async () => {
-  const ids = ['a b', 'c,d', '%2C', '"é\\', ...times(96, (n) => `purchase-${n}`)];
+  const ids = ['a b', 'c,d', '%2C', '"é😀', ...times(96, (n) => `purchase-${n}`)];
   const rig = await withCredits(
     ids.map((id, n) => [id, '2.5', n < 99 ? `${n + 1}d` : undefined]),
     { ...PLAN, max: '0' },
@@ -303,6 +303,6 @@ test('keeps the credits that no call is using short, and spends them in order wh
     ids.slice(6).map((id, n) => [id, n ? '2.5' : '1.5']),
   );
   const counters = (await Array.fromAsync(rig.store.entries('counters'))).flat();
-  expect(JSON.stringify(counters).length).toBeLessThan(3200);
+  expect(JSON.stringify(counters).length).toBeLessThan(2000);
   expect(await rig.codes(spend('234.1'), spend(234))).toEqual(['limit_exceeded', 'executed']);
 });

@@ -23,12 +23,9 @@ export interface Standing {
 
 export function standingIn(counter: Counter, stretch: Stretch, now: number): Standing {
   const { from, until = now } = stretch;
-  const covers = counter.credits?.covers.filter((cover) => isIn(stretch, cover)) ?? [];
-  const standing = {
-    spent: counter.spent(from),
-    held: counter.held(from),
-    covered: covers.reduce((sum, [, amount]) => sum + units(amount), 0n),
-  };
+  const standing = { spent: counter.spent(from), held: counter.held(from), covered: 0n };
+  for (const cover of counter.credits?.covers ?? [])
+    if (isIn(stretch, cover)) standing.covered += units(cover[1]);
   if (until >= now) return standing;
   standing.spent -= counter.spent(until + 1);
   standing.held -= counter.held(until + 1);
@@ -130,7 +127,7 @@ function payFrom(
 
   if (toCover < covered) removeCover(credits, stretch, covered - toCover);
   const draws = credits.spend(time, cost - paid, cells);
-  addCover(credits, toCover - covered, time);
+  if (toCover > covered) addCover(credits, toCover - covered, time);
   const overrun = cost - paid - sumOf(draws);
   return overrun > 0n && draws.length > 0 ? [...draws, [ALLOWANCE, overrun]] : draws;
 }

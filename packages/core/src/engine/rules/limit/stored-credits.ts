@@ -42,7 +42,8 @@ export function creditsAfter(stored: StoredCredits, step: CreditStep): StoredCre
   for (const spend of step.spends) history.apply(spend);
   if (step.compacts) history.compact(...step.compacts);
   const owed = step.paid ? undefined : stored.owed;
-  return { ...listAfter(stored, step), covers: step.covers ?? stored.covers, ...history.toStored(), owed };
+  const [{ inUse, packed }, { times, totals }] = [listAfter(stored, step), history.toStored()];
+  return { inUse, packed, covers: step.covers ?? stored.covers, times, totals, owed };
 }
 
 function listAfter(stored: CreditList, { edits, moves, compacts }: CreditStep): CreditList {
@@ -52,7 +53,7 @@ function listAfter(stored: CreditList, { edits, moves, compacts }: CreditStep): 
     edits.length === 0 &&
     inUse.slice(0, 1).every((first) => isUsable(first, now)) &&
     moves.every(([id]) => inUse.some((one) => one.id === id));
-  const list = [...(staysPacked ? inUse : edits.reduce(edited, unpack(stored)))];
+  const list = (staysPacked ? inUse : edits.reduce(edited, unpack(stored))).slice();
   for (const [id, spent, held] of moves) {
     const place = list.findIndex((one) => one.id === id);
     const credit = list[place];
