@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { tool } from '@langchain/core/tools';
 import { Command, interrupt, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
+import { createWorker, memoryStore } from '@pawl/core';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { call, Desk, LOOPS } from './fixtures/desk.ts';
@@ -295,5 +296,22 @@ describe('a batch in GuardedToolNode', () => {
     slow = 'a';
     expect(asked(await run(wake('for a')))).toEqual(['Confirm b?']);
     expect(texts(await run(wake('for b')))).toEqual(['a: "for a"', 'b: "for b"']);
+  });
+});
+
+describe.each(LOOPS)('a call that a worker ran first, in %s', (loop) => {
+  it.each([
+    ['payout', 'content'],
+    ['tip', 'content'],
+    ['payout', 'content_and_artifact'],
+  ])("gives %s, which returns %s, the worker's result", async (name, responseFormat) => {
+    const store = memoryStore();
+    const desk = new Desk([], store);
+    const run = desk.agent(loop, [Object.assign(desk.tool(name), { responseFormat })], [[call(name, 'p1')]]);
+    await run();
+    await desk.decide('approve', 'p1');
+    await createWorker({ store, tools: { [name]: () => 'paid by the worker' } }).runOnce();
+    expect(texts(await run(wake()))).toEqual(['paid by the worker']);
+    expect([desk.effects, await desk.usage()]).toEqual([[], { spent: '5', held: '0' }]);
   });
 });

@@ -33,7 +33,8 @@ export class Batch {
     };
     const beforeRun: Seat['beforeRun'] = async (call, options, config) => {
       const pausesAtOnce = pausesOnChallenge(options) && options.waitForApprovalMs === undefined;
-      if (this.#cleared && pausesAtOnce && options.guard.mayChallenge(call.tool)) {
+      const hasSiblings = this.#requests.length > 1;
+      if (this.#cleared && hasSiblings && pausesAtOnce && options.guard.mayChallenge(call.tool)) {
         const forecast = await options.guard.request(call);
         if (forecast.status === 'challenged') {
           announcePause(options, forecast.decision, config);

@@ -119,3 +119,10 @@ describe('guardTools', () => {
     expect(await desk.usage()).toEqual({ spent: '7', held: '0' });
   });
 });
+
+it("guards a tool's func, which some libraries call themselves", async () => {
+  const desk = new Desk();
+  const [refund] = guardTools([desk.tool('refund')], { ...desk.options, scope: { tenant: 'acme' } });
+  await expect(refund.func({ id: 'r1', amount: 99 })).rejects.toThrow(RefusedError);
+  expect([await refund.func({ id: 'r2', amount: 5 }), desk.effects]).toEqual(['did r2', ['r2']]);
+});

@@ -46,7 +46,7 @@ export function guardTool<T extends object>(given: T, shared: GuardToolsOptions,
   const { tool, options } = guarded;
   const isPair = tool.responseFormat === 'content_and_artifact';
 
-  const _call: Invoke = async (parsed, runManager, config) => {
+  const _call: Invoke = async (parsed, runManager, config = {}) => {
     // First of all, so that no sibling takes the value that woke the graph for an answer.
     const pauses = TaskPauses.of(config);
     // A tool that another's code invokes may be given that one's config, and its call with it.
@@ -67,13 +67,23 @@ export function guardTool<T extends object>(given: T, shared: GuardToolsOptions,
       // Stock tool nodes show the model an error's message.
       throw caller || isBubbleUp(error) ? error : safeToShow(error);
     });
-    if ('value' in outcome) return outcome.value;
+    if ('value' in outcome) return isPair ? asPair(outcome.value) : outcome.value;
     // Code that invokes a tool itself would take a message for the result.
     if (config.toolCall === undefined) throw finalError(new RefusedError(outcome));
     const message = refusalMessage(outcome, config.toolCall);
-    return isPair ? [message, undefined] : message;
+    return isPair ? asPair(message) : message;
   };
-  return copyOf(isOurs ? given : tool, { _call, [GUARDED]: guarded }) as T;
+  // A tool's `func` is public, and would be a way round the guard.
+  return copyOf(isOurs ? given : tool, {
+    _call,
+    ...('func' in tool && { func: _call }),
+    [GUARDED]: guarded,
+  }) as T;
+}
+
+/** LangChain would turn anything else into an error, also the result that a worker stored for the call. */
+function asPair(result: unknown): unknown[] {
+  return Array.isArray(result) && result.length === 2 ? result : [result, undefined];
 }
 
 function nameOf(tool: object): string {

@@ -5,7 +5,6 @@ import { Batch, type Seat } from './batch.ts';
 import { guardTool, guardTools } from './guard-tools.ts';
 import type { AnyContext, GuardToolsOptions } from './options.ts';
 import { inLane, messagesOf, withConfig } from './run-call.ts';
-import { isSentCall } from './sdk-internals.ts';
 import { TaskPauses } from './task-pauses.ts';
 import { answerError, answerUnknownTool, type ToolCallOptions } from './tool-calls.ts';
 
@@ -24,7 +23,7 @@ class SingleTool extends ToolNode {
 // oxlint-disable-next-line typescript/no-explicit-any -- ToolNode's own default, which fits any graph.
 export class GuardedToolNode<Context extends AnyContext = AnyContext, State = any> extends ToolNode<State> {
   readonly #options: GuardedToolNodeOptions;
-  readonly #turns = new WeakMap<object, { batch: Batch; state: unknown }>();
+  readonly #turns = new WeakMap<object, { batch: Batch; messages: unknown[] }>();
 
   constructor(tools: ToolNode['tools'], options: GuardedToolNodeOptions<Context>) {
     super(guardTools(tools, options), options);
@@ -35,15 +34,12 @@ export class GuardedToolNode<Context extends AnyContext = AnyContext, State = an
     const pauses = TaskPauses.of(config);
     const messages = messagesOf(input);
     const turnAt = messages.findLastIndex((message) => AIMessage.isInstance(message));
-    if (turnAt < 0 || isSentCall(input)) return super.run(input, config);
+    if (turnAt < 0) return super.run(input, config);
 
     // ToolNode drops a call whose id has an answer anywhere in the history, and some providers reuse their ids.
     const turn = messages.slice(turnAt);
-    const latest = Array.isArray(input) ? turn : { messages: turn };
-    const hasSiblings = ((turn[0] as AIMessage).tool_calls?.length ?? 0) > 1;
-    const batch = new Batch(hasSiblings && !pauses?.hasStarted ? pauses : undefined);
-    this.#turns.set(latest, { batch, state: input });
-    return super.run(latest, config);
+    this.#turns.set(turn, { batch: new Batch(pauses?.hasStarted ? undefined : pauses), messages });
+    return super.run(withMessages(input, turn), config);
   }
 
   protected override runTool(
@@ -51,10 +47,8 @@ export class GuardedToolNode<Context extends AnyContext = AnyContext, State = an
     config: LangGraphRunnableConfig,
     input: unknown,
   ): Promise<ToolMessage | Command> {
-    const { batch, state } = this.#turns.get(input as object) ?? {
-      batch: new Batch(undefined),
-      state: input,
-    };
+    const { batch = new Batch(undefined), messages } = this.#turns.get(messagesOf(input)) ?? {};
+    const state = messages ? withMessages(input, messages) : input;
     return batch.add(call.id, (seat) => this.#answer({ ...call, id: call.id ?? '' }, config, state, seat));
   }
 
@@ -82,4 +76,8 @@ export class GuardedToolNode<Context extends AnyContext = AnyContext, State = an
       return answerError({ ...this.#options, handleToolErrors: this.handleToolErrors }, context, error);
     }
   }
+}
+
+function withMessages(state: unknown, messages: unknown[]): unknown {
+  return Array.isArray(state) ? messages : { ...(state as object), messages };
 }

@@ -1,6 +1,6 @@
 import { getConfig } from '@langchain/langgraph';
 import { requireGuard } from '@pawl/core/adapter';
-import { type AgentMiddleware, createMiddleware } from 'langchain';
+import { type AgentMiddleware, createMiddleware, ToolInvocationError } from 'langchain';
 import { guardTool } from './guard-tools.ts';
 import type { AnyContext, GuardToolsOptions } from './options.ts';
 import { checkLangGraph } from './sdk-internals.ts';
@@ -36,7 +36,13 @@ export function guardMiddleware<Context extends AnyContext = AnyContext>(
       try {
         return await handler({ ...request, toolCall, tool: guardTool(tool, options, {}) });
       } catch (error) {
-        return answerError(options, config, error);
+        // The wrapper of a schema's error holds a stack trace.
+        return answerError(
+          options,
+          config,
+          error,
+          ToolInvocationError.isInstance(error) ? error.toolError : error,
+        );
       }
     },
   });

@@ -11,7 +11,7 @@ import { findRefusal, guardTools } from './index.ts';
 import { meterModel } from './model.ts';
 
 const policy = `version: 1
-tools: { model: { effect: read }, research: { effect: read } }
+tools: { model: { effect: read }, research: { effect: read }, send: { effect: write, key: none } }
 rules: [{ id: soft, type: limit, meter: USD, max: "0.001", action: challenge }]`;
 const THREAD = { configurable: { thread_id: 't1' } };
 const HI = { messages: ['Hi'] };
@@ -105,5 +105,24 @@ it.for([
   async ([options, checkpointer]) => {
     const graph = graphOf(asking((await setup(options)).model), checkpointer);
     expect(findRefusal(await graph.invoke(HI, THREAD).catch((error) => error))?.status).toBe('challenged');
+  },
+);
+
+it.for(['itself', 'through a sub-agent'])(
+  'does not restart a guarded tool with an effect that asks a model %s',
+  async (how) => {
+    const { guard, model, topUp } = await setup();
+    let sent = 0;
+    const ask = () => (how === 'itself' ? model.invoke('Hi') : createAgent({ model }).invoke(HI));
+    const send = tool(async () => (sent++, await ask(), 'Sent.'), { name: 'send', schema: z.object({}) });
+    const agent = createAgent({
+      model: new ScriptedModel(turns([{ id: 'c1', name: 'send', args: {} }])),
+      tools: guardTools([send], { guard, scope: {} }),
+      checkpointer: new MemorySaver(),
+    });
+    const { messages } = await agent.invoke(HI, THREAD);
+    await topUp();
+    await agent.invoke(new Command({ resume: true }), THREAD);
+    expect([sent, messages[2]?.text]).toEqual([1, expect.stringContaining('approval_required')]);
   },
 );

@@ -5,10 +5,13 @@ import { challengeIn } from '@pawl/cost';
 import { approvalInterrupt, approvalRequest, pausesOnChallenge } from './approvals.ts';
 import type { CallContext, PausingOptions } from './options.ts';
 import { finalError } from './refusals.ts';
-import { withConfig } from './run-call.ts';
+import { isInSideEffect, withConfig } from './run-call.ts';
 import { TaskPauses } from './task-pauses.ts';
 
-/** Makes a model's request. A challenge pauses the graph if it has a checkpointer, and any other refusal is final. */
+/**
+ * Makes a model's request. A challenge pauses the graph if it has a checkpointer and the resume would repeat no
+ * guarded side effect. Any other refusal is final.
+ */
 export async function pausing<T>(
   options: Omit<PausingOptions, 'scope'>,
   request: () => Promise<T>,
@@ -20,7 +23,7 @@ export async function pausing<T>(
     return await request();
   } catch (error) {
     const challenge = challengeIn(error);
-    if (challenge && pauses && pausesOnChallenge(options)) {
+    if (challenge && pauses && pausesOnChallenge(options) && !isInSideEffect()) {
       const { call, decision } = challenge;
       announcePause(options, decision, config);
       const interrupt = approvalInterrupt(approvalRequest(call, decision));

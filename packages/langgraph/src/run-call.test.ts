@@ -133,10 +133,10 @@ describe.each(LOOPS)('%s', (loop) => {
     expect(read).toEqual(Array(2).fill('{"name":"Ada","salary":"[redacted]"}'));
   });
 
-  it('charges a body that ran although LangChain rejects its result', async () => {
+  it('charges a body that ran and gives its result, although that is no pair', async () => {
     const desk = new Desk();
     const refund = tool(() => 'no pair', { name: 'refund', schema, responseFormat: 'content_and_artifact' });
-    expect(replies(await desk.agent(loop, [refund], [twice[0]])())).toMatchObject([{ status: 'error' }]);
+    expect(replies(await desk.agent(loop, [refund], [twice[0]])())).toMatchObject([{ content: 'no pair' }]);
     expect(await desk.usage()).toEqual({ spent: '5', held: '0' });
   });
 

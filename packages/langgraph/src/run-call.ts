@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { hash } from 'node:crypto';
 import { AIMessage, ToolMessage } from '@langchain/core/messages';
 import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
@@ -10,6 +11,13 @@ import { Halt } from './refusals.ts';
 import { type Origin, pack, unpack } from './result-codec.ts';
 import { resultParts } from './result-parts.ts';
 import { TaskPauses } from './task-pauses.ts';
+
+const sideEffects = new AsyncLocalStorage<true>();
+
+/** Whether this code runs within a guarded call that is no read, which a pause would start again from the top. */
+export function isInSideEffect(): boolean {
+  return sideEffects.getStore() === true;
+}
 
 /**
  * Runs the body of a tool or a node under the guard, and gives its result or the refusal. Inside a graph, a
@@ -33,9 +41,10 @@ export async function runCall(
       call,
       async (context) => {
         const own = { ...laneConfig, signal: context.signal };
+        const start = (): unknown => withConfig(own, () => body(own, context));
         let result: unknown;
         try {
-          result = await withConfig(own, () => body(own, context));
+          result = await (guard.isRead(call.tool) ? start() : sideEffects.run(true, start));
         } catch (error) {
           // A subgraph that hands off to its parent has finished.
           if (!(error instanceof ParentCommand)) throw error;

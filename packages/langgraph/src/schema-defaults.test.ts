@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { tool } from '@langchain/core/tools';
 import { Command, interrupt } from '@langchain/langgraph';
+import { NoEffectError } from '@pawl/core';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { call, Desk, LOOPS, schema as plain } from './fixtures/desk.ts';
@@ -56,4 +57,23 @@ describe.each(LOOPS)('defaults that change, in %s', (loop) => {
     expect(desk.effects).toEqual(['r1', 'r2']);
     expect(await desk.usage()).toEqual({ spent: '10', held: '0' });
   });
+});
+
+it('keeps the defaults of an approved call when its node is retried', async () => {
+  const desk = new Desk();
+  const seen = [];
+  const body = (args) => (seen.push(args) === 1 ? Promise.reject(new NoEffectError()) : 'paid');
+  const run = desk.agent(
+    'GuardedToolNode',
+    [tool(body, { name: 'payout', schema })],
+    [[call('payout', 'p1')]],
+    {
+      options: { ...desk.options, handleToolErrors: false },
+      nodePolicy: { retryPolicy: { initialInterval: 1, jitter: false, logWarning: false } },
+    },
+  );
+  await run();
+  await desk.decide('approve', 'p1');
+  expect(texts(await run(wake()))).toEqual(['paid']);
+  expect(seen[1]).toEqual(seen[0]);
 });

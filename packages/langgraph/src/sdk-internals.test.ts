@@ -1,4 +1,4 @@
-import { tool } from '@langchain/core/tools';
+import { StructuredTool, tool } from '@langchain/core/tools';
 import { ChatOpenAI } from '@langchain/openai';
 import { expect, it, vi } from 'vitest';
 import { Desk } from './fixtures/desk.ts';
@@ -31,6 +31,14 @@ it('refuses to wrap anything on a LangGraph that keeps its answers elsewhere', (
     () => meterModel(chatModel(), bounded),
   ])
     expect(wrap).toThrow(/answers to interrupt\(\) in this version/);
+});
+
+it('refuses to wrap a tool on a LangChain that would run it past the guard', () => {
+  upgrade.keepsAnswersElsewhere = false;
+  const tools = [tool(() => '', { name: 'lookup' })];
+  const source = vi.spyOn(StructuredTool, 'toString').mockReturnValue('class {}');
+  expect(() => guardTools(tools, options)).toThrow(/a tool's _call in this version/);
+  source.mockRestore();
 });
 
 it.each(['_separateRunnableConfigFromCallOptionsCompat', '_streamChatModelEvents', 'lc_kwargs', 'caller'])(

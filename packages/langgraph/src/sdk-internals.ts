@@ -1,16 +1,17 @@
 // All that the adapter relies on and LangGraph or LangChain do not promise. The checks at the end run when a tool, a
-// node or a model is wrapped. Methods that they declare for subclasses, such as `_call`, `_generate` and `runTool`,
-// are overridden where they are needed, and the compiler holds those.
+// node or a model is wrapped. Methods that they declare for subclasses, such as `_generate` and `runTool`, are
+// overridden where they are needed.
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { type Runnable, RunnableLambda } from '@langchain/core/runnables';
 import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
-import { tool } from '@langchain/core/tools';
+import { StructuredTool, tool } from '@langchain/core/tools';
 import { Annotation, interrupt, START, StateGraph } from '@langchain/langgraph';
 import type { CallContext } from './options.ts';
 
 const CHECKPOINTER = '__pregel_checkpointer';
 const SCRATCHPAD = '__pregel_scratchpad';
 const SEND = '__pregel_send';
+/** Only a run can show this one. If it moved, a tool's own `interrupt()` could get a stale answer, as it does unguarded. */
 const RESUME_MAP = '__pregel_resume_map';
 const RESUME = '__resume__';
 const SEPARATE_CONFIG = '_separateRunnableConfigFromCallOptionsCompat';
@@ -69,16 +70,6 @@ export function showingSubgraph(
   return Object.assign(RunnableLambda.from(run), { steps: [subgraph] });
 }
 
-/** Whether a tool node's input is one call from a `Send`, and not a whole turn. */
-export function isSentCall(input: unknown): boolean {
-  return 'lg_tool_call' in (input as object);
-}
-
-/** The tool's own error. `createAgent` wraps a schema's error in one that holds a stack trace. */
-export function toolErrorIn(thrown: unknown): unknown {
-  return (thrown as { toolError?: unknown } | null)?.toolError ?? thrown;
-}
-
 /** The first of these fields that a model was constructed with, as opposed to one that has a default. */
 export function constructedWith(model: BaseChatModel, ...fields: string[]): unknown {
   return fields
@@ -124,6 +115,20 @@ export function checkLangGraph(): void {
     const ask = (): unknown[] => [interrupt(''), interrupt('')];
     const answers = AsyncLocalStorageProviderSingleton.runWithConfig({ configurable }, ask);
     return [answers, pad.resume].every((list) => list.join() === 'first,bare') && channels.includes(RESUME);
+  });
+  // A tool reaches `_call` only after it has waited for its schema, so the source has to tell.
+  check("a tool's _call", () => String(StructuredTool).includes('this._call('));
+  check("a tool's signal", () => {
+    const { signal } = new AbortController();
+    let given: unknown;
+    const { func } = tool((_, config) => (given = config.signal), {
+      name: 'probe',
+      schema: { type: 'object' },
+    });
+    void AsyncLocalStorageProviderSingleton.runWithConfig({ signal }, () =>
+      func({}, undefined, { signal: undefined }),
+    );
+    return given === signal;
   });
   check("a node's subgraph", () => {
     const State = Annotation.Root({ field: Annotation<string> });

@@ -72,7 +72,7 @@ export class TaskPauses {
 
   /** What the schema has filled in for a call. Whatever is added to it is saved with the next pause. */
   defaultsOf(call: string): Defaults {
-    return (this.#defaults[this.#enter(`defaults:${call}`)] ??= {});
+    return (this.#defaults[call] ??= {});
   }
 
   /** Pauses the graph. Whatever it is resumed with is dropped. */

@@ -5,7 +5,6 @@ import { describeCall } from '@pawl/core/adapter';
 import type { CallContext, GuardToolsOptions } from './options.ts';
 import { errorMessage, refusalMessage } from './refusals.ts';
 import { isBubbleUp, runCall, turnOf } from './run-call.ts';
-import { toolErrorIn } from './sdk-internals.ts';
 
 /** The options of the parts that answer a model's calls themselves. */
 export interface ToolCallOptions {
@@ -22,10 +21,14 @@ export async function answerUnknownTool(options: Options, config: Config): Promi
   return refusalMessage(await refuse(options, config, { code: 'undeclared_tool', message }), config.toolCall);
 }
 
-/** Answers a call whose tool threw, or throws again. */
-export async function answerError(options: Options, config: Config, thrown: unknown): Promise<ToolMessage> {
+/** Answers a call whose tool threw, or throws again. `error` is the tool's own, if that was thrown in a wrapper. */
+export async function answerError(
+  options: Options,
+  config: Config,
+  thrown: unknown,
+  error: unknown = thrown,
+): Promise<ToolMessage> {
   if (isBubbleUp(thrown)) throw thrown;
-  const error = toolErrorIn(thrown);
   if (error instanceof ToolInputParsingException)
     await refuse(options, config, {
       code: 'invalid_args',

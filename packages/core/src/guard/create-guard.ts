@@ -75,6 +75,7 @@ export function createGuard(options: GuardOptions): Guard {
     },
     request: (call) => admit(runtime, call, 'ask', {}).then(forecastOf),
     mayChallenge: (tool) => mayChallenge(runtime.rulebook, tool),
+    isRead: (tool) => runtime.rulebook.findTool(tool)?.effect === 'read',
     renew: (id, renewOptions = {}) => passInTrial(runtime, renewHold(runtime, id, renewOptions)),
     scopeOf: (id) => scopeOfHold(runtime, id),
     watch: (id) => runtime.abortWatch.signalOf(id),

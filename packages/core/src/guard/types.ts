@@ -148,6 +148,8 @@ export interface Guard {
   request(call: Call): Promise<Forecast>;
   /** Whether any rule could ask for an approval of this tool. If not, there is no need to call `request`. */
   mayChallenge(tool: string): boolean;
+  /** Whether the policy declares this tool with `effect: read`, so that its body may run again. */
+  isRead(tool: string): boolean;
   /** Admits a call that the caller runs itself. Nothing renews the hold but `renew`. */
   begin(call: Call, options?: BeginOptions): Promise<Hold | Replayed<unknown> | Refused>;
   /** Extends a hold's lease, from any process. False if the call has been settled. Rejects if the store is down. */
