@@ -1,7 +1,7 @@
 import type { RunContext } from '@openai/agents';
 import type { Call, Decision } from '@pawl/core';
 import { type AdapterOptions, announcePause, describeCall, type PauseOptions } from '@pawl/core/adapter';
-import { turnOf } from './sdk-internals.ts';
+import { turnOf } from './turn.ts';
 
 /** The options of the wrappers that can pause a run, which they do unless `waitForApprovalMs` is set. */
 export interface PausingOptions<Context, Input>

@@ -61,6 +61,16 @@ describe('guardTools', () => {
     asTool.mockRestore();
   });
 
+  test('an SDK whose inner runs stand apart from their parent is refused at once', () => {
+    const { options } = new Harness();
+    const fork = vi.spyOn(RunContext.prototype, '_forkWithToolInput').mockReturnValue(new RunContext());
+    const billing = agentWith([]).agent.asTool({ toolName: 'billing' });
+    expect(() => guardTools([billing], { ...options, unguarded: ['billing'] })).toThrow(
+      /inner run in this version/,
+    );
+    fork.mockRestore();
+  });
+
   test.each([
     webSearchTool(),
     hostedMcpTool({ serverLabel: 'docs', serverUrl: 'http://127.0.0.1/never-called' }),

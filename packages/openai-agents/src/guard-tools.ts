@@ -5,6 +5,7 @@ import { type GuardedToolOptions, guardOf } from './guarded-tool.ts';
 import { relayHalts } from './halts.ts';
 import { guardMcpTool, watchServer } from './mcp-tool.ts';
 import { isAgent, isFromMcp } from './sdk-internals.ts';
+import { guardMarkedTool } from './tool-guardrails.ts';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- With `never`, a tool that is written in the list would fit no agent.
 type AnyTool = Tool<any>;
@@ -49,6 +50,6 @@ export function guardTools<Context = unknown, const Tools extends readonly AnyTo
       throw refuse('comes from an MCP server, and only the server shows its failures. Pass mcpServers.');
     if (names.has(tool.name)) throw refuse('shares its name with another, and would share its keys.');
     names.add(tool.name);
-    return guardMcpTool(tool, options as GuardedToolOptions);
+    return guardMarkedTool(tool, guard) ?? guardMcpTool(tool, options as GuardedToolOptions);
   }) as [...Tools];
 }

@@ -1,4 +1,4 @@
-import { Agent, ModelBehaviorError, ToolCallError } from '@openai/agents';
+import { Agent, ModelBehaviorError, Runner, ToolCallError, Usage } from '@openai/agents';
 import { functionCall, ScriptedModel, assistantMessage } from '@openai/agents/testing';
 import { NoEffectError } from '@pawl/core';
 import { expect, test } from 'vitest';
@@ -212,7 +212,9 @@ test.each([false, true])(
   async (stream) => {
     const h = new Harness([LOOP]);
     const burst = (turn) => Array.from({ length: 6 }, (_, id) => call({ id: `r${turn}${id}`, amount: 99 }));
-    const model = new ScriptedModel([0, 1, 2, 3].map(burst));
+    const model = new ScriptedModel(
+      [0, 1, 2, 3].map((turn) => ({ output: burst(turn), usage: new Usage({ requests: 1 }) })),
+    );
     const agent = new Agent({ name: 'support', model, tools: [guardedTool(h.refund, h.options)] });
     const error = await runner
       .run(agent, 'Help.', { stream, toolExecution: { maxFunctionToolConcurrency: 1 } })
@@ -222,6 +224,24 @@ test.each([false, true])(
     expect(model.calls).toHaveLength(3);
   },
 );
+
+test('the refusals of a model that reports no usage count too, and parallel ones once', async () => {
+  const h = new Harness([LOOP]);
+  const burst = (turn) => Array.from({ length: 10 }, (_, id) => call({ id: `r${turn}${id}`, amount: 99 }));
+  const { agent, model } = agentWith([guardedTool(h.refund, h.options)], ...[0, 1, 2, 3].map(burst));
+  const error = await runner.run(agent, 'Help.').catch((thrown) => thrown);
+  expect([findRefusal(error).decision.code, model.requests]).toEqual(['loop_detected', 3]);
+});
+
+test("an agent that a tool invokes keeps the runner's settings", async () => {
+  const h = new Harness();
+  const inner = new ScriptedModel([[assistantMessage('Looked.')]]);
+  const helper = new Agent({ name: 'helper', model: inner }).asTool({});
+  const execute = (_, context, details) => helper.invoke(context, '{"input":"Look."}', details);
+  const { agent } = agentWith([guardedTool({ ...h.refund, execute }, h.options)], [call(R1)]);
+  await new Runner({ tracingDisabled: true, modelSettings: { temperature: 0.25 } }).run(agent, 'Help.');
+  expect(inner.calls[0].request.modelSettings.temperature).toBe(0.25);
+});
 
 test('a streamed run is guarded too', async () => {
   const h = new Harness();

@@ -11,7 +11,7 @@ import type { Guard, Refused, ToolContext } from '@pawl/core';
 import { describeCall, errorText, findRefusal, refusalText, requireGuard, runTool } from '@pawl/core/adapter';
 import { ApprovalBridge, type NeedsApproval, type PausingOptions } from './approvals.ts';
 import { throwIfHalted } from './halts.ts';
-import { turnOf } from './sdk-internals.ts';
+import { turnOf } from './turn.ts';
 
 /** What the model reads when a tool with no `errorFunction` throws. */
 export const TOOL_FAILED = 'An error occurred while running the tool. Please try again.';
@@ -118,14 +118,13 @@ export function guardDefinition(
   return guarded;
 }
 
-/** The guard's signal also aborts at the policy's timeout. It is made only if the tool reads it. */
+/**
+ * The guard's signal also aborts at the policy's timeout. It is made only if the tool reads it. The SDK hides the
+ * runner's settings among the other fields, for an agent that the tool invokes.
+ */
 function withSignal(details: Details, context: ToolContext): Details {
-  return {
-    ...details,
-    get signal() {
-      return context.signal;
-    },
-  };
+  const signal = { get: () => context.signal, enumerable: true, configurable: true };
+  return Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(details ?? {}), signal });
 }
 
 /** The tool's own handling of errors, except that a halt gets through and personal data does not. */

@@ -7,9 +7,10 @@ import {
 } from '@openai/agents';
 import type { Refused } from '@pawl/core';
 import { RefusedError } from '@pawl/core/adapter';
+import { checkInnerRuns, runOf } from './sdk-internals.ts';
 
-/** By the run's `usage`, which is the one object that its context shares with those of nested runs. */
-const halts = new WeakMap<RunContext['usage'], RefusedError>();
+/** By run. */
+const halts = new WeakMap<object, RefusedError>();
 /** By tool call. A context can be used again after a halt, and that halt must not end the new run. */
 const earlierHalts = new WeakMap<object, RefusedError | undefined>();
 
@@ -17,7 +18,7 @@ const earlierHalts = new WeakMap<object, RefusedError | undefined>();
 export function throwIfHalted(refused: Refused, context: RunContext): void {
   if (!refused.decision.halt) return;
   const error = new RefusedError(refused);
-  halts.set(context.usage, error);
+  halts.set(runOf(context), error);
   throw error;
 }
 
@@ -27,6 +28,7 @@ export function throwIfHalted(refused: Refused, context: RunContext): void {
  */
 export function relayHalts(tool: FunctionTool): FunctionTool {
   if (tool.outputGuardrails?.includes(throwNewHalt)) return tool;
+  checkInnerRuns();
   tool.inputGuardrails = [noteEarlierHalt, ...(tool.inputGuardrails ?? [])];
   tool.outputGuardrails = [throwNewHalt, ...(tool.outputGuardrails ?? [])];
   return tool;
@@ -36,7 +38,7 @@ const noteEarlierHalt: ToolInputGuardrailDefinition = {
   type: 'tool_input',
   name: 'pawl',
   async run({ context, toolCall }) {
-    earlierHalts.set(toolCall, halts.get(context.usage));
+    earlierHalts.set(toolCall, halts.get(runOf(context)));
     return Verdict.allow();
   },
 };
@@ -45,7 +47,7 @@ const throwNewHalt: ToolOutputGuardrailDefinition = {
   type: 'tool_output',
   name: 'pawl',
   async run({ context, toolCall }) {
-    const halt = halts.get(context.usage);
+    const halt = halts.get(runOf(context));
     if (halt && halt !== earlierHalts.get(toolCall)) throw halt;
     return Verdict.allow();
   },

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { getAllMcpTools, MCPServerStdio } from '@openai/agents';
+import { getAllMcpTools, MCPServerStdio, tool } from '@openai/agents';
 import { NoEffectError } from '@pawl/core';
-import { expect, onTestFinished, test } from 'vitest';
-import { agentWith, ASK, call, Harness, play, runner } from './fixtures/harness.ts';
-import { guardTools } from './index.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { agentWith, ASK, call, Harness, OPS, play, runner } from './fixtures/harness.ts';
+import { findRefusal, guardTools, toolGuardrails } from './index.ts';
 
 const refund = (id, amount = 5) => [call({ id, amount }, 'do_refund')];
 
@@ -104,4 +104,60 @@ test("a call that fails into the server's own errorFunction is unknown", async (
   const { agent, model } = agentWith(tools, refund('r1'), refund('r1'));
   await runner.run(agent, 'Help.');
   expect(model.read).toEqual(['Oops', expect.stringContaining('outcome_unknown')]);
+});
+
+describe('toolGuardrails', () => {
+  const connectGuarded = (h) => {
+    const { inputGuardrails, outputGuardrails } = toolGuardrails(h.options);
+    return connect({ toolInputGuardrails: inputGuardrails, toolOutputGuardrails: outputGuardrails });
+  };
+
+  test("guard a server of the agent's own, tell the model of a challenge, and end the run at a halt", async () => {
+    const h = new Harness([ASK]);
+    const mcpServers = [await connectGuarded(h)];
+    const malformed = [{ ...refund('r0')[0], arguments: '{' }];
+    const turns = [
+      refund('r1'),
+      refund('r1'),
+      refund('r2', 20),
+      refund('broken'),
+      refund('broken'),
+      malformed,
+    ];
+    const { agent, model } = agentWith([], ...turns);
+    await runner.run(agent.clone({ mcpServers }), 'Help.');
+    const texts = ['run 1 for r1', 'run 1 for r1', 'approval_required', 'run 2', 'outcome_unknown', 'JSON'];
+    expect(model.read).toEqual(texts.map((text) => expect.stringContaining(text)));
+    expect(await h.usage()).toEqual({ spent: '5', held: '5' });
+
+    await h.admin.pause('all', OPS);
+    const halted = runner.run(agentWith([], refund('r3')).agent.clone({ mcpServers }), 'Help.');
+    expect(findRefusal(await halted.catch((error) => error)).decision.code).toBe('paused');
+  });
+
+  test("charge once with guardTools, and without it refuse a server that is not the agent's", async () => {
+    const h = new Harness();
+    const server = await connectGuarded(h);
+    await expect(play(await getAllMcpTools([server]), refund('r1'))).rejects.toThrow(/to guardTools/);
+    expect(await play(await guarded(h, server), refund('r1'))).toEqual([expect.stringContaining('run 1')]);
+    expect(await h.usage()).toEqual({ spent: '5', held: '0' });
+  });
+
+  test('refuse any other tool before the model is asked', async () => {
+    const h = new Harness();
+    const { agent, model } = agentWith([tool({ ...h.refund, ...toolGuardrails(h.options) })]);
+    await expect(runner.run(agent, 'Help.')).rejects.toThrow(/with guardedTool/);
+    expect(model.requests).toBe(0);
+  });
+
+  test('run nothing if the runner finds the tools in another way', async () => {
+    const h = new Harness();
+    const mcpServers = [await connectGuarded(h)];
+    const agent = agentWith([], refund('r1')).agent.clone({ mcpServers });
+    agent.getAllTools = agent.getMcpTools;
+    await expect(runner.run(agent, 'Help.')).rejects.toThrow(/has toolGuardrails/);
+    expect(await mcpServers[0].callTool('do-refund', { id: 'r1', amount: 5 })).toMatchObject([
+      { text: 'run 1 for r1' },
+    ]);
+  });
 });

@@ -118,3 +118,16 @@ test.for([
     'challenged',
   );
 });
+
+test('a request that was paused still forces its tool, and the next one does not', async () => {
+  const h = new Harness([SOFT]);
+  const { model, requests } = metered(h, 'Hello', [call({ id: 'r1', amount: 1 })]);
+  const tools = [guardedTool(h.refund, h.options)];
+  const agent = new Agent({ name: 'support', model, tools, modelSettings: { toolChoice: 'refund' } });
+  let result = await runner.run(agent, 'Hi');
+  result.state.approve(result.interruptions[0]!);
+  result = await runner.run(agent, result.state);
+  await topUp(h);
+  await runner.run(agent, result.state);
+  expect(requests.map(({ modelSettings }) => modelSettings.toolChoice)).toEqual(['refund', undefined]);
+});

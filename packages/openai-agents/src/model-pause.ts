@@ -2,47 +2,57 @@
 // such a tool, which does nothing, and is asked again when the run resumes. The provider never sees either.
 import { randomUUID } from 'node:crypto';
 import {
+  type Agent,
   type AgentInputItem,
   type FunctionCallItem,
   type FunctionTool,
   type Model,
   type ModelRequest,
+  type ModelSettings,
+  type Tool,
   tool,
 } from '@openai/agents';
 import type { Call, Guard } from '@pawl/core';
 import { announcePause, type PauseOptions } from '@pawl/core/adapter';
 import { challengeIn } from '@pawl/cost';
-import { addToolsToAgents } from './sdk-internals.ts';
+import { editAgentTools } from './sdk-internals.ts';
 
 const NAME = 'pawl_model_approval';
 
 const toolsByModel = new WeakMap<object, FunctionTool>();
-let agentsAreWatched = false;
 
 /** Gives every agent that has this model the tool with which it pauses. */
 export function letPause(model: Model, guard: Guard): void {
   toolsByModel.set(model, pauseTool(guard));
-  if (agentsAreWatched) return;
-  // A model is never told of its agent.
-  addToolsToAgents((agent) => {
-    // An agent that ends on any tool's result would end on this one's.
-    const goesOn = agent.toolUseBehavior === 'run_llm_again' || typeof agent.toolUseBehavior === 'object';
-    const pause = goesOn && typeof agent.model === 'object' && toolsByModel.get(agent.model);
-    return pause ? [pause] : [];
-  });
-  agentsAreWatched = true;
+  editAgentTools(withPauseTool);
 }
 
-/** A request without the tool and its calls. */
+function withPauseTool(tools: Tool[], { model, toolUseBehavior }: Agent): Tool[] {
+  // An agent that ends on any tool's result would end on this one's.
+  const goesOn = toolUseBehavior === 'run_llm_again' || typeof toolUseBehavior === 'object';
+  const pause = goesOn && typeof model === 'object' && toolsByModel.get(model);
+  return pause ? [...tools, pause] : tools;
+}
+
+/** A request as it would be without the tool and its calls. */
 export function withoutPauses(request: ModelRequest): ModelRequest {
-  const { tools, input } = request;
-  const isPause = (item: AgentInputItem): boolean =>
-    (item.type === 'function_call' || item.type === 'function_call_result') && item.name === NAME;
+  const { input, modelSettings } = request;
+  const tools = request.tools.filter(({ name }) => name !== NAME);
+  if (typeof input === 'string') return { ...request, tools };
+  // The runner takes the pause for the use of a tool, and then no longer forces one.
+  const pause = input.findLast((item) => item.type !== 'function_call_result');
+  const { toolChoice = modelSettings.toolChoice } =
+    pause?.type === 'function_call' && isPause(pause) ? (JSON.parse(pause.arguments) as ModelSettings) : {};
   return {
     ...request,
-    tools: tools.filter(({ name }) => name !== NAME),
-    input: typeof input === 'string' ? input : input.filter((item) => !isPause(item)),
+    tools,
+    input: input.filter((item) => !isPause(item)),
+    modelSettings: { ...modelSettings, toolChoice },
   };
+}
+
+function isPause(item: AgentInputItem): boolean {
+  return (item.type === 'function_call' || item.type === 'function_call_result') && item.name === NAME;
 }
 
 /** The answer that pauses the run for a challenge. It throws the error if that is none, or if the run cannot pause. */
@@ -54,12 +64,13 @@ export function pauseFor(error: unknown, request: ModelRequest, options: PauseOp
   const { call, decision } = challenge;
   announcePause(options, decision);
   const { approvalId, message, expiresAt } = decision;
+  const { toolChoice } = withoutPauses(request).modelSettings;
   return {
     type: 'function_call',
     name: NAME,
     callId: `pawl_${randomUUID()}`,
     status: 'completed',
-    arguments: JSON.stringify({ approvalId, message, expiresAt, call }),
+    arguments: JSON.stringify({ approvalId, message, expiresAt, call, toolChoice }),
   };
 }
 

@@ -4,12 +4,12 @@ import {
   type FunctionTool,
   type MCPServer,
   mcpToFunctionTool,
-  type RunContext,
+  RunContext,
   type Tool,
 } from '@openai/agents';
 
 let agentToolsAreChecked = false;
-const turns = new WeakMap<RunContext['usage'], object>();
+const editors = new Set<ToolsEditor>();
 
 /** Whether a tool came from `agent.asTool()`, which alone gives its tools an `on` method. */
 export function isAgent(tool: Tool): boolean {
@@ -29,25 +29,35 @@ export function isFromMcp({ customDataExtractor }: FunctionTool): boolean {
   return String(customDataExtractor) === String(probe);
 }
 
-/** Adds to the tools of every agent. This method is where the runner, also for a saved run, asks for them. */
-export function addToolsToAgents(toolsFor: (agent: Agent) => Tool[]): void {
+/** Changes the tools that an agent's run is given. */
+export type ToolsEditor = (tools: Tool[], agent: Agent) => Tool[];
+
+/**
+ * Puts the tools of every agent through `editor`, once. Neither a model nor a server is told of its agent in time, so
+ * this wraps the method in which the runner, also for a saved run, asks for them.
+ */
+export function editAgentTools(editor: ToolsEditor): void {
+  if (editors.has(editor)) return;
   const getAllTools = Reflect.get(Agent.prototype, 'getAllTools');
-  if (typeof getAllTools !== 'function') throw unsupported('pause a run for a model call');
+  if (typeof getAllTools !== 'function' || Object.hasOwn(new Agent({ name: 'probe' }), 'getAllTools'))
+    throw unsupported("reach an agent's tools");
   Agent.prototype.getAllTools = async function (this: Agent, ...args) {
-    return [...(await getAllTools.apply(this, args)), ...toolsFor(this)];
+    return editor(await getAllTools.apply(this, args), this);
   };
+  editors.add(editor);
 }
 
-/** An object that the calls of one response share. The runner's only sign of a response is that it adds its usage. */
-export function turnOf({ usage }: RunContext): object | undefined {
-  if (turns.has(usage)) return turns.get(usage);
-  const add = usage.add.bind(usage);
-  const value: typeof add = (more) => {
-    turns.set(usage, {});
-    add(more);
-  };
-  Object.defineProperty(usage, 'add', { value, configurable: true, writable: true });
-  return turns.set(usage, {}).get(usage);
+/** An object that a run shares with the runs of the agents that it uses as tools, and with no other. */
+export function runOf({ usage }: RunContext): object {
+  return usage;
+}
+
+/** Throws unless `runOf` holds for the context that the SDK makes for such an inner run. */
+export function checkInnerRuns(): void {
+  const outer = new RunContext();
+  const fork = Reflect.get(outer, '_forkWithToolInput') as ((input: unknown) => RunContext) | undefined;
+  if (!fork || runOf(fork.call(outer, {})) !== runOf(outer))
+    throw unsupported('carry a halt out of an inner run');
 }
 
 function unsupported(what: string): Error {
