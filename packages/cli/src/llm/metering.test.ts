@@ -49,6 +49,25 @@ test.each(TABLE.filter(({ route }) => route in ASK))('$route is charged its bill
   expect(await rig.settlements()).toMatchObject([charge, charge]);
 });
 
+const PAID = { role: 'assistant', content: 'It is paid.' };
+const event = (fields: object) => `data: ${JSON.stringify({ model: chat.model, ...fields })}`;
+test.each([
+  ['a byte order mark', false, `\uFEFF${JSON.stringify({ ...chat, choices: [{ message: PAID }] })}`],
+  ['no blank line after its text', true, event({ ...chat, choices: [{ delta: PAID, finish_reason: 'stop' }] })],
+  [
+    'no blank line after its usage',
+    true,
+    `${event({ choices: [{ delta: PAID }] })}\r\n\r\n${event({ ...chat, choices: [] })}`,
+  ],
+])('a reply with %s is read as the client reads it', async (_title, stream, body) => {
+  const headers = { 'content-type': stream ? 'text/event-stream' : 'application/json' };
+  const server = await listen((_request, response) => response.writeHead(200, headers).end(body));
+  onTestFinished(() => server.close());
+  const rig = await openRig('openai', { upstream: server.url });
+  expect(await ASK['OpenAI Chat'](rig, chat.model, stream)).toBe('It is paid.');
+  expect(await rig.used()).toEqual({ spent: '0.035', held: '0' });
+});
+
 test('embeddings are charged their input', async () => {
   const { mock, openai, used } = await openRig('openai');
   const usage = { prompt_tokens: 10_000, total_tokens: 10_000 };

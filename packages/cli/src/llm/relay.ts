@@ -3,13 +3,15 @@ import type { Readable } from 'node:stream';
 import type { MeteredCall } from '@pawl/cost';
 import { type Fields, fieldsOf, isFields, tryParse } from '@pawl/kit';
 import { drainOrCut, relayed } from '@pawl/kit/http';
-import { eventReader, partText, type Reply, UpstreamFailure } from '@pawl/kit/upstream';
+import { eventReader, partText, type Reply, type StreamPart, UpstreamFailure } from '@pawl/kit/upstream';
 import { Problem } from './problems.ts';
 
 const MAX_EVENT_BYTES = 32 << 20;
 const SLOW_READER_MS = 60_000;
 /** A shorter key is a placeholder, such as `none`, which an error may have as a word. */
 const MIN_SECRET_LENGTH = 8;
+const END_OF_EVENT = Buffer.from('\n\n');
+const utf8 = new TextDecoder();
 
 /** One reply on its way to a client. */
 export interface Relay {
@@ -37,7 +39,7 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
     await settle(call, await relayEvents(events, to));
     response.end();
   } else {
-    await settle(call, status >= 400 ? { status } : read(bytes.toString(), to).error);
+    await settle(call, status >= 400 ? { status } : read(utf8.decode(bytes), to).error);
     const shown = status >= 400 ? without(to.apiKey, bytes) : bytes;
     headers['content-length'] = String(shown.length);
     response.writeHead(status, headers).end(shown);
@@ -58,18 +60,25 @@ async function relayEvents(events: Readable, to: Relay): Promise<unknown> {
   const { response, hidesUsage } = to;
   const partsIn = eventReader(MAX_EVENT_BYTES);
   let error: unknown;
-  for await (const chunk of events as AsyncIterable<Buffer>) {
+  /** Meters a chunk's events, and gives those that a client which did not ask for the usage is shown. */
+  const meter = (chunk: Buffer): StreamPart[] => {
     const parts = partsIn(chunk);
     if (parts === undefined) throw new UpstreamFailure('too_large');
-    const shown = parts.filter((part) => {
+    return parts.filter((part) => {
       if (!('data' in part) || part.data === '[DONE]') return true;
       const event = read(part.data, to);
       error ??= event.type === 'error' ? (event.error ?? event) : fieldsOf(event.response ?? event).error;
       return !(event.usage && Array.isArray(event.choices) && event.choices.length === 0);
     });
+  };
+  for await (const chunk of events as AsyncIterable<Buffer>) {
+    const shown = meter(chunk);
     if (!response.write(hidesUsage ? shown.map(partText).join('') : chunk) && !response.destroyed)
       await drainOrCut(response, SLOW_READER_MS);
   }
+  // OpenAI's client also reads a last event that has no blank line after it.
+  const last = meter(END_OF_EVENT);
+  if (hidesUsage) for (const part of last) response.write(partText(part));
   return error;
 }
 
