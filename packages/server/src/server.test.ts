@@ -270,3 +270,13 @@ it('with no token, serves only programs on its own machine', async () => {
     await status({ host: 'site.test' }),
   ]).toEqual([200, 403, 403]);
 });
+
+it('answers a request that waits for an approval when it stops', async () => {
+  const store = memoryStore();
+  const server = await startServer({ store, policy, scope: ACME });
+  const body = JSON.stringify(refund('r1', 80, { waitForApprovalMs: 600_000 }));
+  const reply = fetch(`${server.url}/v1/begin`, { method: 'POST', body });
+  await expect.poll(() => createAdmin({ store, policy }).approvals(), { timeout: 20_000 }).toHaveLength(1);
+  await server.close({ timeoutMs: 600_000 });
+  expect(await (await reply).json()).toMatchObject({ status: 'challenged' });
+});

@@ -1,6 +1,10 @@
 import { Buffer } from 'node:buffer';
+import { within } from '@pawl/kit';
 import { closeSignal, listen, readBody } from '@pawl/kit/http';
 import { Api, type ApiOptions } from './api.ts';
+
+/** Time for the requests that are arriving. Closing the guard then answers those that wait for an approval. */
+const GRACE_MS = 1000;
 
 /** The options of `startServer`. */
 export interface ServerOptions extends ApiOptions {
@@ -39,8 +43,9 @@ export async function startServer({ host, port, ...options }: ServerOptions): Pr
   return {
     url: listener.url,
     async close(closeOptions) {
-      await listener.close(closeOptions);
-      await api.guard.close(closeOptions);
+      const answered = listener.close(closeOptions);
+      await within(GRACE_MS, answered);
+      await Promise.all([answered, api.guard.close(closeOptions)]);
     },
   };
 }

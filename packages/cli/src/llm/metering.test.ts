@@ -53,7 +53,11 @@ const PAID = { role: 'assistant', content: 'It is paid.' };
 const event = (fields: object) => `data: ${JSON.stringify({ model: chat.model, ...fields })}`;
 test.each([
   ['a byte order mark', false, `\uFEFF${JSON.stringify({ ...chat, choices: [{ message: PAID }] })}`],
-  ['no blank line after its text', true, event({ ...chat, choices: [{ delta: PAID, finish_reason: 'stop' }] })],
+  [
+    'no blank line after its text',
+    true,
+    event({ ...chat, choices: [{ delta: PAID, finish_reason: 'stop' }] }),
+  ],
   [
     'no blank line after its usage',
     true,
