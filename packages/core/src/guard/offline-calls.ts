@@ -1,4 +1,3 @@
-import process from 'node:process';
 import type { CallRecord } from '../engine/call-record.ts';
 import { joinId } from '../engine/keys.ts';
 import type { SettleRequest } from '../engine/operations/settle.ts';
