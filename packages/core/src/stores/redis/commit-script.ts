@@ -20,9 +20,14 @@ local function merge(place, stored, action)
   local merges = ARGV[#ARGV - 2]
   local at = stored and string.find(merges, '\t' .. place .. ' ', 1, true)
   if not at then return end
-  local run, ceiling, seen, weight, steps, folded =
-    string.match(merges, '^\t%d+ (%S+) (%S+) (%S+) (%S+)\n([^\n]*)\n([^\n]*)', at)
-  local version, expiry, text = string.match(stored, '^(%S+) (%S*) %S* (.*)')
+  -- A pattern is slow over a long value, so those are cut by plain searches.
+  local function line_end(text, from) return string.find(text, '\n', from, true) or #text + 1 end
+  local run, ceiling, seen, weight, steps_at = string.match(merges, '^\t%d+ (%S+) (%S+) (%S+) (%S+)\n()', at)
+  local folded_at = line_end(merges, steps_at) + 1
+  local steps = string.sub(merges, steps_at, folded_at - 2)
+  local folded = string.sub(merges, folded_at, line_end(merges, folded_at) - 1)
+  local version, expiry, text_at = string.match(stored, '^(%S+) (%S*) %S* ()')
+  local text = string.sub(stored, text_at)
   local id, count, total = string.match(version .. '/0/0', '^([^/]+)/([^/]+)/([^/]+)')
   total = tonumber(total)
   if id ~= run or total > tonumber(ceiling) then return end
@@ -36,8 +41,11 @@ local function merge(place, stored, action)
     total = (sum - total < weight or sum - weight < total) and sum + math.abs(sum) * 2 ^ -52 or sum
   end
   if folded ~= '' then
-    local starts = {}
-    for start in string.gmatch(text, '()\n') do starts[#starts + 1] = start end
+    local starts, start = {}, line_end(text, 1)
+    while start <= #text do
+      starts[#starts + 1] = start
+      start = line_end(text, start + 1)
+    end
     local unseen = count - seen
     if unseen > 0 and unseen < #starts then text = folded .. string.sub(text, starts[#starts - unseen + 1]) end
   end
