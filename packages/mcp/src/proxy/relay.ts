@@ -133,7 +133,11 @@ export class Relay<Context> {
         refuse:
           misfit === undefined
             ? undefined
-            : { code: 'invalid_args', message: `The arguments break the tool's input schema at ${misfit}.` },
+            : {
+                code: 'invalid_args',
+                message: `The arguments break the tool's input schema at ${misfit}.`,
+                canRun: true,
+              },
         run: (running) => {
           filter = running.filter;
           const sent = {
