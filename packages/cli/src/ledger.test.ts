@@ -55,6 +55,25 @@ it('reports spend and single charges by any name, also as CSV', async () => {
   });
 });
 
+it.each([
+  ['Europe/Paris', '2025-03-30', '2025-03-29T23:00Z'],
+  ['America/Santiago', '2025-09-07', '2025-09-07T04:00Z'],
+  ['Asia/Kathmandu', '2025-03-01', '2025-02-28T18:15Z'],
+])('takes a date to be of the time zone %s', async (zone, date, start) => {
+  await deploy();
+  for (const [amount, at] of [
+    [1, Date.parse(start) - 1],
+    [2, Date.parse(start)],
+  ])
+    await ok('adjust', '--cost', `USD=${amount}`, '--agent', 'a', '--at', new Date(at).toISOString());
+  const totalOf = async (...args) =>
+    JSON.parse(await ok('spend', '--json', '--time-zone', zone, ...args)).rows[0].total;
+  expect([await totalOf('--until', date), await totalOf('--since', date, '--every', 'day')]).toEqual([
+    '1',
+    '2',
+  ]);
+});
+
 it("lists running calls, tells an action's story and reopens it", async () => {
   const { guard } = await deploy();
   const call = { tool: 'refund', args: { id: 'r1', amount: 5 }, scope: { agent: 'support' } };

@@ -2,19 +2,13 @@ import type { Admin, ChargeFilter, ChargeRow, SpendQuery, SpendReport, SpendRow 
 import { count } from '@pawl/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { time } from '../shared/format.ts';
-import {
-  addPeriodOptions,
-  addScopeOptions,
-  duration,
-  named,
-  scopeFrom,
-  type ScopeOptions,
-} from '../shared/inputs.ts';
+import { addScopeOptions, duration, named, scopeFrom, type ScopeOptions } from '../shared/inputs.ts';
 import { addAuditOptions, operate, progress, type StoreOptions, withAdmin } from '../shared/operate.ts';
 import { integer } from '../shared/options.ts';
 import { type Cells, writeRows } from '../shared/output.ts';
 import { sayTable } from '../shared/table.ts';
 import { note, say } from '../shared/terminal.ts';
+import { addZonedPeriodOptions, clockIn } from '../shared/time-zone.ts';
 
 const FACTS = [
   'tool',
@@ -33,11 +27,12 @@ const ROWS_SHOWN = 50;
 
 interface FilterOptions
   extends StoreOptions, ScopeOptions, Pick<ChargeFilter, (typeof FACTS)[number] | 'since' | 'until'> {
+  timeZone?: string;
   csv?: true;
   output?: string;
 }
 
-interface SpendOptions extends FilterOptions, Pick<SpendQuery, 'by' | 'timeZone' | 'limit'> {
+interface SpendOptions extends FilterOptions, Pick<SpendQuery, 'by' | 'limit'> {
   every?: Pick<SpendQuery, 'period' | 'intervalMs'>;
 }
 
@@ -54,7 +49,6 @@ export function spend(command: Command): void {
       `split by ${PERIODS.join(', ')}, or by a duration counted from --since`,
       every,
     )
-    .option('--time-zone <name>', 'of those periods, such as Europe/Paris; the default is UTC', named)
     .option(
       '--limit <n>',
       `how many of the largest for each meter; the default is ${ROWS_SHOWN}, or all in CSV`,
@@ -68,7 +62,13 @@ export function spend(command: Command): void {
         limit = isCsv ? undefined : ROWS_SHOWN,
       } = options;
       const report = (admin: Admin): Promise<SpendReport> =>
-        admin.spend({ ...filterFrom(options), ...options.every, by, timeZone, limit });
+        admin.spend({
+          ...filterFrom(options),
+          ...options.every,
+          by,
+          limit,
+          ...(options.every?.period && { timeZone }),
+        });
       const cellsOf = (row: SpendRow, none?: string): Cells => ({
         from: row.at === undefined ? undefined : timeIn(row.at, timeZone),
         ...Object.fromEntries(by.map((name) => [name, (row[name] as string | undefined) ?? none])),
@@ -137,7 +137,7 @@ function addFilterOptions(command: Command): Command {
     const words = name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
     command.option(`--${words.replace(' ', '-')} <name>`, `only this ${words}`, named);
   }
-  return addAuditOptions(addPeriodOptions(addScopeOptions(command)), 'no policy')
+  return addAuditOptions(addZonedPeriodOptions(addScopeOptions(command)), 'no policy')
     .addOption(new Option('--csv', 'print CSV for a spreadsheet').conflicts('json'))
     .option('-o, --output <file>', 'a new file to write, in place of standard output');
 }
@@ -181,8 +181,7 @@ function tokenCells({ tokens = {} }: Pick<ChargeRow, 'tokens'>): Cells {
 }
 
 function timeIn(at: number, timeZone: string | undefined): string {
-  // Sweden writes dates as ISO 8601 does.
-  return timeZone === undefined ? time(at) : new Date(at).toLocaleString('sv-SE', { timeZone });
+  return timeZone === undefined ? time(at) : clockIn(at, timeZone);
 }
 
 /** Pawl's own names may be typed in any letter case. The host's are taken as they are. */

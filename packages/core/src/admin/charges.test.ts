@@ -155,3 +155,29 @@ it('finds what a rule in shadow mode would have done', async () => {
   await world.admin.index();
   for (const shadow of ['trial', true]) expect(await world.events({ shadow })).toMatchObject([{ id }]);
 });
+
+it("keeps a corrected charge's model and request, and finds an old name in another letter case", async () => {
+  const { guard, admin } = new World();
+  const call = {
+    tool: 'search',
+    args: { amount: 1 },
+    scope: { ...SCOPE, tenant: 'Acme' },
+    resource: 'local:big',
+  };
+  const { value: id } = await guard.run(call, ({ id, charge }) => {
+    charge({ USD: 2 }, { model: 'big', requestId: 'r1' });
+    return id;
+  });
+  await admin.correct(id, { cost: { USD: 3 }, ...BY });
+  await admin.adjust({ cost: { USD: '-1' }, ...BY });
+  expect((await admin.spend({ by: ['model'] })).rows).toMatchObject([
+    { model: 'big', total: '3' },
+    { total: '-1' },
+  ]);
+  await expect(admin.adjust({ cost: { USD: '-1,000' }, ...BY })).rejects.toThrow('no separators');
+
+  for (let calls = 0; calls < 15; calls++)
+    await guard.run({ tool: 'search', args: { amount: 1 }, scope: { ...SCOPE, tenant: 'b' } }, () => 1);
+  await expect(admin.spend({ tenant: 'acme' })).rejects.toThrow('Did you mean Acme?');
+  await expect(admin.spend({ resource: 'Local:big' })).rejects.toThrow('Did you mean local:big?');
+});

@@ -11,6 +11,7 @@ import { correctCharge, reopenCall } from '../engine/operations/correct.ts';
 import type { FinishedCall } from '../engine/recalled-call.ts';
 import { readCut } from '../commit/log.ts';
 import { recallCall, story, type Story } from '../ledger/story.ts';
+import { parseAmount } from '../values/amount.ts';
 import { fold } from '../values/wildcard.ts';
 import { type AdminContext, signature } from './context.ts';
 
@@ -70,6 +71,8 @@ export async function adjust({ shards, rulebook }: AdminContext, given: Adjustme
   const sizeOf = (amount: unknown): unknown =>
     typeof amount === 'number' ? Math.abs(amount) : String(amount).replace(/^-/, '');
   const sizes = Object.fromEntries(entries.map(([meter, amount]) => [meter, sizeOf(amount)])) as CostInput;
+  if (Object.values(sizes).some((size) => parseAmount(size) === undefined))
+    throw new AdminError('invalid_input', 'An amount is a decimal with no separators, such as "-1200.50".');
   const { cost: valid, basis } = chargeOf({ ...given, cost: sizes }, 'adjustment');
   if (Object.values(valid).every((amount) => amount === '0'))
     throw new AdminError('invalid_input', 'An adjustment needs a cost, such as { USD: "-12.50" }.');

@@ -3,6 +3,7 @@ import { CALLS } from '../engine/cost.ts';
 import { CODES } from '../engine/decision.ts';
 import { EVENT_TYPES, type Scope } from '../engine/events.ts';
 import { isAboutTheCall } from '../engine/pause-targets.ts';
+import { auditPage } from '../ledger/audit.ts';
 import { type ChargeFilter, namesIn } from '../ledger/charges.ts';
 import type { NameKind } from '../ledger/rows.ts';
 import { few, similarTo, slipsFor, suggestion } from '../values/similar.ts';
@@ -70,7 +71,7 @@ export async function explainNothing(
       );
   };
   if (tool !== undefined) {
-    const names = policies.flatMap(({ tools }) => Object.keys(tools));
+    const names = [...new Set(policies.flatMap(({ tools }) => Object.keys(tools)))];
     const isListed = toolsOf(context, { tool, scope: {} }).length > 0;
     refuse(
       'tool',
@@ -92,6 +93,16 @@ export async function explainNoCharges(context: CheckingContext, filter: ChargeF
   await explainNothing(context, { tool, job, scope: { agent, tenant, ...scope } });
   if ((resource ?? category) !== undefined)
     await requireMatchable(context, { scope: scopeOf({ resource, category }) });
+
+  // The index knows values in any letter case, however old their calls are.
+  for (const [name, value] of Object.entries(scopeOf({ resource, job, agent, tenant, ...scope }))) {
+    const within = name === 'tenant' ? {} : { tenant: tenant ?? scope?.tenant };
+    const { events } = await auditPage(context.ledger, { search: value, scope: within, reverse: true });
+    const found = events.map((event) => (name === 'resource' ? event.resource : event.scope?.[name]));
+    const meant = found.find((one) => one?.toLowerCase() === value.toLowerCase());
+    if (meant !== undefined && !found.includes(value))
+      throw new AdminError('not_found', `No charge has had the ${name} "${value}". Did you mean ${meant}?`);
+  }
 
   const seen = await context.ledger.use(namesIn);
   const meters = policiesOf(context).flatMap(({ tools, rules = [] }) => [

@@ -23,6 +23,6 @@ export function basisAfter(cost: Amounts, charge: Charge | undefined, before: Ba
 /** A corrected charge stays on its provider's invoice. It keeps its counts of tokens only if they were measured. */
 function withRequestOf(before: Basis, basis: Basis): Basis {
   const { provider, model, serviceTier, requestId, tokens, estimated } = before;
-  if (provider === undefined) return basis;
+  if ((provider ?? model ?? requestId) === undefined) return basis;
   return { provider, model, serviceTier, requestId, tokens: estimated ? undefined : tokens, ...basis };
 }
