@@ -1,5 +1,5 @@
 import type { Outcome, ToolContext } from '@pawl/core';
-import { describeCall, RefusedError, runStream, runTool, safeToShow } from '@pawl/core/adapter';
+import { describeCall, isAsyncIterable, RefusedError, runStream, runTool, safeToShow } from '@pawl/core/adapter';
 import {
   callIn,
   firstOpenCall,
@@ -96,10 +96,6 @@ function valueOf(outcome: Outcome<unknown>, context: CallContext | undefined): u
 function isFailure(result: unknown): boolean {
   if (typeof result !== 'object' || result === null) return false;
   return ('isError' in result && result.isError === true) || isValidationError(result);
-}
-
-function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
-  return typeof (value as AsyncIterable<unknown> | null | undefined)?.[Symbol.asyncIterator] === 'function';
 }
 
 function resultOf(returned: unknown): unknown {

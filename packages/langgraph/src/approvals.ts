@@ -1,5 +1,4 @@
 import type { Call, Decision } from '@pawl/core';
-import type { PausingOptions } from './options.ts';
 
 /** One call that waits for a person. Its first four fields are those of LangChain's own `tool_approval`. */
 export interface ApprovalRequest {
@@ -19,14 +18,6 @@ export interface ApprovalRequest {
 export interface ApprovalInterrupt extends ApprovalRequest {
   type: 'tool_approval';
   requests: ApprovalRequest[];
-}
-
-/** Whether these options let a challenge pause the graph. */
-export function pausesOnChallenge({
-  pauseForApproval,
-  waitForApprovalMs,
-}: Omit<PausingOptions, 'scope'>): boolean {
-  return pauseForApproval ?? waitForApprovalMs === undefined;
 }
 
 /** What a challenge shows in an interrupt. */

@@ -1,5 +1,5 @@
-import { announcePause } from '@pawl/core/adapter';
-import { approvalInterrupt, type ApprovalRequest, approvalRequest, pausesOnChallenge } from './approvals.ts';
+import { announcePause, pausesOnChallenge } from '@pawl/core/adapter';
+import { approvalInterrupt, type ApprovalRequest, approvalRequest } from './approvals.ts';
 import type { Caller } from './guard-tools.ts';
 import { Halt } from './refusals.ts';
 import type { TaskPauses } from './task-pauses.ts';

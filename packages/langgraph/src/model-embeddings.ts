@@ -1,9 +1,9 @@
 import type { Embeddings } from '@langchain/core/embeddings';
-import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
 import { createEmbeddingMeter, type EmbeddingMeterOptions } from '@pawl/cost';
 import { copyOf } from './copy-of.ts';
 import type { AnyContext, CallContext } from './options.ts';
 import { listening, watched } from './provider-replies.ts';
+import { currentConfig } from './run-call.ts';
 
 /** The options of `meterModel` for embeddings. Within a graph, a `scope` function gets the run's config. */
 export interface MeterEmbeddingOptions<Context extends AnyContext = AnyContext> extends Omit<
@@ -25,7 +25,7 @@ export function meteredMethods(model: Embeddings, options: MeterEmbeddingOptions
   const inner = model.caller ? copyOf(model, { caller: watched(model.caller) }) : model;
 
   async function embed<T>(input: string[], send: () => Promise<T>): Promise<T> {
-    const context = (AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {}) as CallContext;
+    const context = currentConfig();
     const call = await meter.begin({ input, context });
     const counts: unknown[] = [];
     const count = (raw: unknown): void => {

@@ -1,11 +1,10 @@
 import { stampRetryable } from '@langchain/core/errors';
-import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
-import { announcePause, RefusedError } from '@pawl/core/adapter';
+import { announcePause, pausesOnChallenge, RefusedError } from '@pawl/core/adapter';
 import { challengeIn } from '@pawl/cost';
-import { approvalInterrupt, approvalRequest, pausesOnChallenge } from './approvals.ts';
-import type { CallContext, PausingOptions } from './options.ts';
+import { approvalInterrupt, approvalRequest } from './approvals.ts';
+import type { PausingOptions } from './options.ts';
 import { finalError } from './refusals.ts';
-import { isInSideEffect, withConfig } from './run-call.ts';
+import { currentConfig, isInSideEffect } from './run-call.ts';
 import { TaskPauses } from './task-pauses.ts';
 
 /**
@@ -16,7 +15,7 @@ export async function pausing<T>(
   options: Omit<PausingOptions, 'scope'>,
   request: () => Promise<T>,
 ): Promise<T> {
-  const config = (AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {}) as CallContext;
+  const config = currentConfig();
   // Also on a pass that is let through, since this takes an earlier pause's answer out of the task's way.
   const pauses = TaskPauses.of(config);
   try {
@@ -28,7 +27,7 @@ export async function pausing<T>(
       announcePause(options, decision, config);
       const interrupt = approvalInterrupt(approvalRequest(call, decision));
       throw stampRetryable(
-        withConfig(config, () => pauses.forApproval(interrupt)),
+        pauses.forApproval(interrupt),
         false,
       );
     }

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { AsyncCaller } from '@langchain/core/utils/async_caller';
+import { isAsyncIterable } from '@pawl/core/adapter';
 import { copyOf } from './copy-of.ts';
 
 /** Told of a provider's own body, or of each event of its stream. */
@@ -71,11 +72,4 @@ function parsed(json: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
-  return (
-    typeof (value as Partial<AsyncIterable<unknown>> | null | undefined)?.[Symbol.asyncIterator] ===
-    'function'
-  );
 }

@@ -4,8 +4,8 @@ import { AIMessage, ToolMessage } from '@langchain/core/messages';
 import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
 import { isCommand, isGraphBubbleUp, isGraphInterrupt, ParentCommand } from '@langchain/langgraph';
 import type { Call, Refused, ToolContext } from '@pawl/core';
-import { announcePause, type ResultParts, runTool } from '@pawl/core/adapter';
-import { approvalInterrupt, approvalRequest, pausesOnChallenge } from './approvals.ts';
+import { announcePause, pausesOnChallenge, type ResultParts, runTool } from '@pawl/core/adapter';
+import { approvalInterrupt, approvalRequest } from './approvals.ts';
 import type { CallContext, PausingOptions } from './options.ts';
 import { Halt } from './refusals.ts';
 import { type Origin, pack, unpack } from './result-codec.ts';
@@ -100,6 +100,11 @@ export function callName(name: string, { toolCall }: CallContext): string {
 /** Makes `config` the one that `interrupt()`, `getConfig()` and nested runnables see. */
 export function withConfig<T>(config: CallContext, body: () => T): T {
   return AsyncLocalStorageProviderSingleton.runWithConfig(config, body);
+}
+
+/** The config of the run that this code is part of. It is empty outside one. */
+export function currentConfig(): CallContext {
+  return (AsyncLocalStorageProviderSingleton.getRunnableConfig() ?? {}) as CallContext;
 }
 
 /** Whether an error is LangGraph's control flow. */

@@ -2,6 +2,7 @@ import type { CallbackManagerForToolRun } from '@langchain/core/callbacks/manage
 import { patchConfig } from '@langchain/core/runnables';
 import { DynamicStructuredTool, isRunnableToolLike, StructuredTool } from '@langchain/core/tools';
 import { NoEffectError, type ToolContext } from '@pawl/core';
+import { isAsyncIterable } from '@pawl/core/adapter';
 import type { CallContext } from './options.ts';
 import { dropsLateResults } from './sdk-internals.ts';
 
@@ -58,7 +59,7 @@ export async function runBody(
 }
 
 function isAsyncGenerator(value: unknown): value is AsyncGenerator<unknown, unknown> {
-  return typeof value === 'object' && value !== null && Symbol.asyncIterator in value && 'next' in value;
+  return isAsyncIterable(value) && 'next' in value;
 }
 
 /** `Runnable.asTool()` has no `_call`. It parses only a whole tool call, so parsed arguments go in as they are. */

@@ -1,6 +1,6 @@
 import type { RunContext } from '@openai/agents';
 import type { Call, Decision } from '@pawl/core';
-import { type AdapterOptions, announcePause, describeCall, type PauseOptions } from '@pawl/core/adapter';
+import { type AdapterOptions, announcePause, describeCall, type PauseOptions, pausesOnChallenge } from '@pawl/core/adapter';
 import { turnOf } from './turn.ts';
 
 /** The options of the wrappers that can pause a run, which they do unless `waitForApprovalMs` is set. */
@@ -24,7 +24,8 @@ export class ApprovalBridge {
 
   /** `own` is the tool's own setting, which still applies. */
   constructor(name: string, own: NeedsApproval | boolean, options: PausingOptions<unknown, unknown>) {
-    const { guard, waitForApprovalMs, pauseForApproval = waitForApprovalMs === undefined } = options;
+    const { guard } = options;
+    const pauseForApproval = pausesOnChallenge(options);
     const mayChallenge = guard.mayChallenge(name);
 
     const ask: NeedsApproval = async (context, input, callId = '') => {

@@ -1,5 +1,5 @@
 import { type Model, type ModelRequest, type StreamEvent, Usage } from '@openai/agents';
-import { type PauseOptions, RefusedError } from '@pawl/core/adapter';
+import { type PauseOptions, pausesOnChallenge, RefusedError } from '@pawl/core/adapter';
 import {
   createModelMeter,
   type MeteredCall,
@@ -91,13 +91,7 @@ export function meterModel(model: Model, options: MeterModelOptions): Model {
     getRetryAdvice: (attempt) =>
       attempt.error instanceof RefusedError ? { suggested: false } : model.getRetryAdvice?.(attempt),
   };
-  const {
-    guard,
-    name = 'model',
-    waitForApprovalMs,
-    pauseForApproval = waitForApprovalMs === undefined,
-  } = options;
-  if (pauseForApproval && guard.mayChallenge(name)) letPause(metered, guard);
+  if (pausesOnChallenge(options) && options.guard.mayChallenge(options.name ?? 'model')) letPause(metered, options.guard);
   return metered;
 }
 

@@ -1,5 +1,5 @@
 import type { Decision } from '../engine/decision.ts';
-import type { Guard } from '../guard/types.ts';
+import type { CallOptions, Guard } from '../guard/types.ts';
 import { errorText } from './error-text.ts';
 
 /** The options of the adapters whose framework can pause a run. `Where` tells `onPause` which call it is. */
@@ -8,6 +8,11 @@ export interface PauseOptions<Where extends unknown[]> {
   pauseForApproval?: boolean | undefined;
   /** Told of each such pause, with the id to give to `admin.approve`. It cannot affect the call. */
   onPause?: ((decision: Decision, ...where: Where) => unknown) | undefined;
+}
+
+/** Whether a challenge pauses the run, in a framework where it does so unless the call is to wait. */
+export function pausesOnChallenge(options: Pick<PauseOptions<[]> & CallOptions, 'pauseForApproval' | 'waitForApprovalMs'>): boolean {
+  return options.pauseForApproval ?? options.waitForApprovalMs === undefined;
 }
 
 /** Calls `onPause`, and ignores whatever comes of it. */
