@@ -1,5 +1,12 @@
 import type { Outcome, ToolContext } from '@pawl/core';
-import { describeCall, isAsyncIterable, RefusedError, runStream, runTool, safeToShow } from '@pawl/core/adapter';
+import {
+  describeCall,
+  isAsyncIterable,
+  RefusedError,
+  runStream,
+  runTool,
+  safeToShow,
+} from '@pawl/core/adapter';
 import {
   callIn,
   firstOpenCall,

@@ -26,10 +26,7 @@ export async function pausing<T>(
       const { call, decision } = challenge;
       announcePause(options, decision, config);
       const interrupt = approvalInterrupt(approvalRequest(call, decision));
-      throw stampRetryable(
-        pauses.forApproval(interrupt),
-        false,
-      );
+      throw stampRetryable(pauses.forApproval(interrupt), false);
     }
     throw error instanceof RefusedError ? finalError(error) : error;
   }

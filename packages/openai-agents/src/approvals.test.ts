@@ -226,3 +226,27 @@ test('the saved state holds nothing of the guard, and the scope on resume comes 
   await resume({ agent, state: await RunState.fromString(agent, saved) }, undefined, { context: other });
   expect(h.events.find(({ type }) => type === 'allow').scope).toEqual(scope);
 });
+
+test.each([false, true])(
+  'calls that are approved one by one all run (in a sub-agent: %s)',
+  async (isInner) => {
+    const h = new Harness([ASK]);
+    const billing = agentWith(
+      [guardedTool(h.refund, h.options)],
+      [call(BIG), call({ ...BIG, id: 'r3' }), call(SMALL)],
+    );
+    const asTool = billing.agent.clone({ name: 'billing' }).asTool({});
+    const agent = isInner
+      ? agentWith([asTool], [call({ input: 'Refund.' }, 'billing')]).agent
+      : billing.agent;
+    let result = await runner.run(agent, 'Help.');
+    for (const { id, args } of await h.admin.approvals()) {
+      await h.admin.approve(id, OPS);
+      const state = await RunState.fromString(agent, result.state.toString());
+      state.approve(state.getInterruptions().find((item) => JSON.parse(item.arguments).id === args.id));
+      result = await runner.run(agent, state);
+    }
+    expect(billing.model.read.toSorted()).toEqual(['refunded r1', 'refunded r2', 'refunded r3']);
+    expect(await h.usage()).toEqual({ spent: '45', held: '0' });
+  },
+);

@@ -1,6 +1,12 @@
 import type { RunContext } from '@openai/agents';
 import type { Call, Decision } from '@pawl/core';
-import { type AdapterOptions, announcePause, describeCall, type PauseOptions, pausesOnChallenge } from '@pawl/core/adapter';
+import {
+  type AdapterOptions,
+  announcePause,
+  describeCall,
+  type PauseOptions,
+  pausesOnChallenge,
+} from '@pawl/core/adapter';
 import { turnOf } from './turn.ts';
 
 /** The options of the wrappers that can pause a run, which they do unless `waitForApprovalMs` is set. */

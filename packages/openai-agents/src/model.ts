@@ -91,7 +91,8 @@ export function meterModel(model: Model, options: MeterModelOptions): Model {
     getRetryAdvice: (attempt) =>
       attempt.error instanceof RefusedError ? { suggested: false } : model.getRetryAdvice?.(attempt),
   };
-  if (pausesOnChallenge(options) && options.guard.mayChallenge(options.name ?? 'model')) letPause(metered, options.guard);
+  if (pausesOnChallenge(options) && options.guard.mayChallenge(options.name ?? 'model'))
+    letPause(metered, options.guard);
   return metered;
 }
 

@@ -9,4 +9,11 @@ export { findRefusal, RefusedError, refusalText } from './refusal.ts';
 export { isAsyncIterable, runStream, type RunStreamOptions } from './run-stream.ts';
 export { FailedResultError, runTool, type RunToolOptions } from './run-tool.ts';
 export { toolContext } from './tool-context.ts';
-export { announcePause, listedTools, type PauseOptions, pausesOnChallenge, requireGuard, safeToShow } from './wrapping.ts';
+export {
+  announcePause,
+  listedTools,
+  type PauseOptions,
+  pausesOnChallenge,
+  requireGuard,
+  safeToShow,
+} from './wrapping.ts';

@@ -11,7 +11,9 @@ export interface PauseOptions<Where extends unknown[]> {
 }
 
 /** Whether a challenge pauses the run, in a framework where it does so unless the call is to wait. */
-export function pausesOnChallenge(options: Pick<PauseOptions<[]> & CallOptions, 'pauseForApproval' | 'waitForApprovalMs'>): boolean {
+export function pausesOnChallenge(
+  options: Pick<PauseOptions<[]> & CallOptions, 'pauseForApproval' | 'waitForApprovalMs'>,
+): boolean {
   return options.pauseForApproval ?? options.waitForApprovalMs === undefined;
 }
 
