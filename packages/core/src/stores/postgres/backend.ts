@@ -100,7 +100,7 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
   /** Checks the format and reads the keys in one statement, if the schema is up to date. */
   async function read(client: PostgresClient, keys: readonly string[]): Promise<Opened | undefined> {
     const sql = `select json_build_array(${formatOf(schema)}, ${SERVER_TIME},
-      current_setting('transaction_isolation'), ${rowsUnder(schema, '$1::text[]')})::text as answer`;
+      current_setting('transaction_isolation'), array(select to_json(item) from ${rowsUnder(schema, '$1::text[]')} as item))::text as answer`;
     try {
       const { rows } = await client.query(sql, [keys]);
       const [format, now, isolation, found] = JSON.parse((rows[0] as { answer: string }).answer) as [

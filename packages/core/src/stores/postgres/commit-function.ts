@@ -11,7 +11,7 @@ export const SERVER_TIME = `floor(date_part('epoch', clock_timestamp()) * 1000):
 
 /** A query for the rows under an array of keys. A key with no row has nulls. */
 export function rowsUnder(schema: string, keys: string): string {
-  return `array(select row(wanted, commit_id, expires_at, list, value)::${schema}.state
+  return `(select wanted as key, commit_id, expires_at, list, value
       from unnest(${keys}) as wanted left join ${schema}.state on key = wanted)`;
 }
 
@@ -59,7 +59,9 @@ export function commitFunction(schema: string): string {
   const rows = (kind: string, more: string = ''): string =>
     `(select ${list(`${kind}_keys`)} as key, ${list(`${kind}_expiries`)} as expires_at,
       ${list(`${kind}_lists`)} as list, ${list(`${kind}_values`)} as value${more})`;
+  const staleRows = `array(select row(item.*)::${schema}.found_row from ${rowsUnder(schema, 'stale')} as item)`;
   return `
+create type ${schema}.found_row as (key text collate "C", commit_id text, expires_at bigint, list text, value text);
 create or replace function ${schema}.commit_v2(
   keys text, modes bytea, versions text,
   new_keys text, new_expiries text, new_lists text, new_values text,
@@ -78,10 +80,10 @@ declare
   time_now bigint;
   stale text[];
   expired text[];
-  found_rows ${schema}.state[];
-  found_row ${schema}.state;
-  merged_rows ${schema}.state[];
-  fresh_rows ${schema}.state[];
+  found_rows ${schema}.found_row[];
+  found_row ${schema}.found_row;
+  merged_rows ${schema}.found_row[];
+  fresh_rows ${schema}.found_row[];
   merge_list text[];
   merging text[];
   run text[];
@@ -122,10 +124,10 @@ begin
   end if;
   time_now := ${SERVER_TIME};
   if time_now not between decided_at - ${EARLIEST_LANDING_MS} and decided_at + ${LATEST_LANDING_MS} then
-    return json_build_array('stale', time_now, ${rowsUnder(schema, 'stale')})::text;
+    return json_build_array('stale', time_now, ${staleRows})::text;
   end if;
   if stale <> '{}' then
-    found_rows := ${rowsUnder(schema, 'stale')};
+    found_rows := ${staleRows};
     merge_list := string_to_array(merges, chr(31));
     -- With fewer digits, a weight would be rounded on its way into a version.
     ignored := set_config('extra_float_digits', '1', true);
