@@ -5,7 +5,6 @@ import { relative, scopeText } from '../shared/format.ts';
 import {
   addScopeOptions,
   addSignatureOptions,
-  inScope,
   named,
   scopeFrom,
   type ScopeOptions,
@@ -100,7 +99,7 @@ export function breakers(command: Command): void {
     async (options: StoreOptions & ScopeOptions) => {
       await operate(
         options,
-        async (admin) => (await admin.breakers()).filter(inScope(options)),
+        (admin) => admin.breakers({ scope: scopeFrom(options) }),
         (open) => {
           const among = scopeText(scopeFrom(options));
           if (open.length === 0)

@@ -1,5 +1,4 @@
 import { userInfo } from 'node:os';
-import type { Scope } from '@pawl/core';
 import { ambiguityOf } from '@pawl/kit';
 import { durationMs, PolicyError, readDocument } from '@pawl/core/tooling';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -113,10 +112,4 @@ export function signatureFrom({ by = userInfo().username, reason }: SignatureOpt
   reason: string | undefined;
 } {
   return { by, reason };
-}
-
-/** A test for what has every value that the scope options name. */
-export function inScope(options: ScopeOptions): (item: { scope: Scope }) => boolean {
-  const values = Object.entries(scopeFrom(options));
-  return ({ scope }) => values.every(([name, value]) => scope[name] === value);
 }

@@ -6,6 +6,7 @@ import type { CallFacts, Signed } from '../engine/events.ts';
 import { LISTS, splitId } from '../engine/keys.ts';
 import { approve, closeOverruled, noSuchRequest, reject } from '../engine/operations/answer.ts';
 import { read } from '../engine/operations/read.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import { type ListPage, listPage, type ListQuery } from '../ledger/list-page.ts';
 import type { Listing } from '../ledger/listing.ts';
 import { textOfRow } from '../ledger/words.ts';
@@ -76,10 +77,7 @@ export const APPROVALS: Listing<Approval> = {
     },
 };
 
-export async function approvalPage(
-  { ledger }: AdminContext,
-  query: ApprovalQuery = {},
-): Promise<ListPage<Approval>> {
+export async function approvalPage(ledger: Ledger, query: ApprovalQuery = {}): Promise<ListPage<Approval>> {
   const { status = 'pending' } = query;
   if (!isOpen({ status }))
     throw new AdminError(

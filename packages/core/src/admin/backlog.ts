@@ -3,7 +3,7 @@ import { type Cursor, passedBy } from '../engine/cursor.ts';
 import type { Heartbeat } from '../engine/heartbeat.ts';
 import { LISTS } from '../engine/keys.ts';
 import { endingOf } from '../engine/operations/unknown.ts';
-import { refresh } from '../ledger/listing.ts';
+import { refresh } from '../ledger/refresh.ts';
 import { joined, raw, sql } from '../ledger/sql.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
 import type { Store } from '../stores/store.ts';

@@ -1,40 +1,36 @@
 import { StoreUnavailableError } from '../commit/errors.ts';
-import { END } from '../commit/log.ts';
 import type { StoreOptions } from '../commit/shards.ts';
 import { plainScope } from '../engine/audit-hashes.ts';
 import type { PolicySource } from '../engine/policy.ts';
 import { Rulebook } from '../engine/rulebook.ts';
-import { charges } from '../ledger/charges.ts';
 import { exportPages } from '../ledger/export.ts';
 import { Ledger, type LedgerOptions } from '../ledger/ledger.ts';
 import { checkpoint } from '../ledger/seals.ts';
-import { spend } from '../ledger/spend.ts';
-import { allUsage, usagePage } from '../ledger/usage.ts';
+import { allUsage } from '../ledger/usage.ts';
 import { isObject } from '../values/path.ts';
-import { approvalPage, approveRequest, findApproval, rejectRequest } from './approvals.ts';
-import { audit, auditEnd, auditPage } from '../ledger/audit.ts';
-import { follow } from '../ledger/follow.ts';
+import { approveRequest, findApproval, rejectRequest } from './approvals.ts';
 import { backlog } from './backlog.ts';
 import { resolve, resolveAll } from './calls.ts';
-import { openCallPage } from './open-calls.ts';
 import type { AdminContext } from './context.ts';
 import { openBreakers, reset } from './controls.ts';
 import { followPolicy, type Preference } from './current-policy.ts';
-import type { CheckingContext } from './doubts.ts';
+import { type CheckingContext, requireNamesACall } from './doubts.ts';
 import { erase } from './erase.ts';
 import { exhausted } from './exhausted.ts';
-import { limitNamed, override, revokeTopUp, topUp, usage } from './limits.ts';
+import { explainNothing } from './filters.ts';
+import { override, requireGroup, revokeTopUp, topUp, usage } from './limits.ts';
 import { losses, recover } from './losses.ts';
+import { COSTED, only, REMOVAL, SCOPED, SIGNED } from './options.ts';
 import { outlook } from './outlook.ts';
 import { matches, pause, pauses, type PauseTarget, resume } from './pauses.ts';
 import { prune } from './prune.ts';
 import { reader } from './reader.ts';
 import { RecentCalls } from './recent-calls.ts';
+import { reports } from './reports.ts';
 import { verify } from './verify.ts';
 import type { Admin } from './admin.ts';
 import { adjust, call, correct, reopen } from './charges.ts';
 import { index, names } from './indexing.ts';
-import { strict } from './strict.ts';
 
 /** The options of `createAdmin`. */
 export interface AdminOptions extends StoreOptions, LedgerOptions {
@@ -70,59 +66,69 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     })),
     recentCalls,
   });
-  const admin: Admin = {
+  return {
+    ...reports(ledger, current, checking),
     policies: async () => structuredClone([...(await current()).recorded]),
     inForce: () => adminOn(ledger, given, 'recorded'),
-    exhausted: async (query) => exhausted(await current(), query),
-    usage: async (rule, scope, { at } = {}) => usage(await current(), rule, plain(scope), at),
-    allUsage: async () => allUsage(ledger, (await current()).rulebook),
-    async usagePage(query) {
-      const now = await current();
-      const rule = query?.rule === undefined ? undefined : limitNamed(now, query.rule).id;
-      return usagePage(ledger, now.rulebook, { ...query, rule, scope: plain(query?.scope) });
+    exhausted: async (query) => exhausted(await current(), only(SCOPED, query)),
+    async usage(rule, scope, options) {
+      const found = await usage(await current(), rule, plain(scope), only(['at'], options)?.at);
+      if (found.spent === '0' && found.held === '0') await requireNamesACall(checking, found.scope);
+      return found;
     },
-    override: async (rule, scope, input) => override(await current(), rule, plain(scope), input),
-    topUp: async (rule, scope, input) => topUp(await current(), rule, plain(scope), input),
-    revokeTopUp: async (rule, scope, id, signed) =>
-      revokeTopUp(await current(), rule, plain(scope), id, signed),
+    allUsage: async () => allUsage(ledger, (await current()).rulebook),
+    async override(rule, scope, input) {
+      if (only([...SIGNED, 'max', 'ttl'], input)?.max !== null)
+        await requireGroup(await checking(), rule, plain(scope));
+      return override(await current(), rule, plain(scope), input);
+    },
+    async topUp(rule, scope, input) {
+      only([...SIGNED, 'amount', 'id', 'ttl'], input);
+      await requireGroup(await checking(), rule, plain(scope));
+      return topUp(await current(), rule, plain(scope), input);
+    },
+    revokeTopUp: async (rule, scope, id, how) =>
+      revokeTopUp(await current(), rule, plain(scope), id, only(SIGNED, how)),
     reader: (scope) => reader(current, scope),
-    unknown: (query) => admin.openCalls({ ...query, state: ['unknown'] }),
-    openCalls: async (query) => (await openCallPage(context, { ...query, limit: query?.limit ?? END })).rows,
-    openCallPage: (query) => openCallPage(context, query),
-    resolve: async (id, finding) => resolve(await current(), id, finding),
-    resolveAll: async (ids, finding) => resolveAll(await current(), ids, finding),
-    correct: async (id, correction) => correct(await current(), id, correction),
-    reopen: async (id, signed) => reopen(await current(), id, signed),
-    adjust: async (adjustment) => adjust(await current(), adjustment),
-    call: async (name) => call(await current(), name),
-    approvals: async (query) => (await approvalPage(context, { ...query, limit: query?.limit ?? END })).rows,
-    approvalPage: (query) => approvalPage(context, query),
+    resolve: async (id, how) => resolve(await current(), id, only([...COSTED, 'happened', 'value'], how)),
+    resolveAll: async (ids, how) => resolveAll(await current(), ids, only([...SIGNED, 'happened'], how)),
+    correct: async (id, how) => correct(await current(), id, only(COSTED, how)),
+    reopen: async (id, how) => reopen(await current(), id, only(SIGNED, how)),
+    async adjust(how) {
+      const { tool, scope } =
+        only([...COSTED, 'scope', 'tool', 'resource', 'category', 'at', 'id'], how) ?? {};
+      await explainNothing(await checking(), { tool, scope });
+      return adjust(await current(), how);
+    },
+    call: async (name) =>
+      call(await current(), typeof name === 'string' ? name : only(['id', 'tool', 'key', 'tenant'], name)),
     approval: (id) => findApproval(context, id),
     outlook: async (id) => outlook(await current(), id),
-    approve: async (id, approving) => approveRequest(await current(), id, approving),
-    reject: async (id, signed) => rejectRequest(await current(), id, signed),
-    pause: async (target, how) => pause(await checking(target), plain(target), how),
+    approve: async (id, how) =>
+      approveRequest(
+        await current(),
+        id,
+        only([...SIGNED, 'args', 'cost', 'resource', 'recipient', 'category'], how),
+      ),
+    reject: async (id, how) => rejectRequest(await current(), id, only(SIGNED, how)),
+    pause: async (target, how) =>
+      pause(await checking(target), plain(target), only([...SIGNED, 'abort', 'force'], how)),
     matches: async (target) => matches(await checking(), plain(target)),
-    resume: async (target, signed) => resume(await checking(target), plain(target), signed),
+    resume: async (target, how) => resume(await checking(target), plain(target), only(SIGNED, how)),
     pauses: () => pauses(context),
-    breakers: async (query) => openBreakers(await current(), query),
-    reset: async (rule, scope, signed) => reset(await current(), rule, plain(scope), signed),
-    audit: (filter) => audit(ledger, filter),
-    auditPage: (query) => auditPage(ledger, query),
-    auditEnd: () => auditEnd(ledger),
-    follow: (filter, from) => follow(ledger, filter, from),
-    spend: (query) => spend(ledger, query),
-    charges: (filter) => charges(ledger, filter),
+    breakers: async (query) => openBreakers(await current(), only(SCOPED, query)),
+    reset: async (rule, scope, how) =>
+      reset(await current(), rule, plain(scope), only([...SIGNED, 'force'], how)),
     names: async () => names(await current()),
-    index: async (how) => index(await current(), how),
-    checkpoint: (how) => checkpoint(ledger, how),
+    index: async (how) =>
+      index(await current(), only(['rebuild', 'reseal', 'offload', 'signal', 'onProgress'], how)),
+    checkpoint: async (how) => checkpoint(ledger, only(['privateKey', 'signal', 'onProgress'], how)),
     exportPages: () => exportPages(ledger),
     backlog: async () => backlog(await current()),
-    verify: async (how) => verify(await current(), how),
+    verify: async (how) => verify(await current(), only(['checkpoint', 'publicKey', 'onProgress'], how)),
     losses: () => losses(context),
-    recover: (signed) => recover(context, signed),
-    prune: async (how) => prune(await current(), how),
-    erase: async (tenant, how) => erase(await current(), tenant, how),
+    recover: async (how) => recover(context, only(SIGNED, how)),
+    prune: async (how) => prune(await current(), only([...REMOVAL, 'before'], how)),
+    erase: async (tenant, how) => erase(await current(), tenant, only(REMOVAL, how)),
   };
-  return strict(admin, checking);
 }

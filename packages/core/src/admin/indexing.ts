@@ -4,7 +4,7 @@ import { passedBy } from '../engine/cursor.ts';
 import { namesIn } from '../ledger/charges.ts';
 import type { CatchUp } from '../ledger/ledger.ts';
 import { offloadPages, requireOwnArchive } from '../ledger/offload.ts';
-import { refresh } from '../ledger/listing.ts';
+import { refresh } from '../ledger/refresh.ts';
 import { restoreLostCharges } from '../ledger/restore.ts';
 import { sql } from '../ledger/sql.ts';
 import { counters } from '../ledger/usage.ts';

@@ -14,6 +14,7 @@ import { type Usage, usageOf } from '../engine/rules/limit/usage.ts';
 import { type AmountInput, formatAmount, parseAmount } from '../values/amount.ts';
 import { durationMs } from '../values/duration.ts';
 import { type AdminContext, collect, signature } from './context.ts';
+import { type CheckingContext, requireMatchable } from './doubts.ts';
 
 const MAX_ID_LENGTH = 256;
 
@@ -38,6 +39,20 @@ export function limitNamed(context: AdminContext, id: string): Limit {
   if (!(limit instanceof Limit) || limit.perCall)
     throw new AdminError('invalid_input', `Rule "${id}" is not a limit that keeps a count.`);
   return limit;
+}
+
+/** Refuses to change a limit for a scope that it does not count by, or that looks like a slip. */
+export async function requireGroup(context: CheckingContext, rule: string, input: ScopeInput): Promise<void> {
+  const given = scopeOf(input);
+  const group = limitNamed(context, rule).per.named(given);
+  if ('code' in group) return;
+  if (Object.keys(group.scope).length === 0 && Object.keys(given).length > 0)
+    throw new AdminError(
+      'invalid_input',
+      `Limit "${rule}" is one count for everyone. To change it for all, give no scope.`,
+    );
+  const { tool, ...scope } = group.scope;
+  await requireMatchable(context, { tool, scope });
 }
 
 async function locate(

@@ -3,10 +3,10 @@ import { type CallRecord, idempotencyKeyOf, stateOf } from '../engine/call-recor
 import type { CallFacts, ErrorFacts } from '../engine/events.ts';
 import { callKey, joinId, LISTS, slotOf, slotOfId } from '../engine/keys.ts';
 import { isFree, lapsedInSilence, unknownSince } from '../engine/operations/unknown.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 import { type ListPage, listPage, type ListQuery } from '../ledger/list-page.ts';
 import type { Listing } from '../ledger/listing.ts';
 import { textOfRow } from '../ledger/words.ts';
-import type { AdminContext } from './context.ts';
 
 const STATES = ['running', 'suspended', 'unknown'] as const;
 
@@ -85,7 +85,7 @@ export const OPEN_CALLS: Listing<OpenCall> = {
 };
 
 export async function openCallPage(
-  { ledger }: AdminContext,
+  ledger: Ledger,
   { state: wanted = STATES, ...query }: OpenCallQuery = {},
 ): Promise<ListPage<OpenCall>> {
   if (

@@ -120,7 +120,7 @@ export async function matches(context: CheckingContext, input: PauseTarget): Pro
     covers(target, call, context.rulebook, context.shards.secret);
   const tools = toolsOf(context, target);
   const [{ rows }, seenLately] = await Promise.all([
-    openCallPage(context, { state: ['running'], limit: END }),
+    openCallPage(context.ledger, { state: ['running'], limit: END }),
     wasSeen(context, target),
   ]);
   const running = rows.filter(isCovered).length;

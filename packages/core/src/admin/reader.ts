@@ -19,9 +19,9 @@ export interface Reader {
 }
 
 /** A report on spend, which cannot name a scope. */
-export type ReaderSpendQuery = Pick<SpendQuery, keyof typeof SPEND_OPTIONS>;
+export type ReaderSpendQuery = Pick<SpendQuery, (typeof SPEND_OPTIONS)[number]>;
 
-const SPEND_OPTIONS = { ...GROUPING, tool: true, meter: true, since: true, until: true } as const;
+const SPEND_OPTIONS = [...GROUPING, 'tool', 'meter', 'since', 'until'] as const;
 const MAX_ROWS = 1000;
 
 export function reader(current: () => Promise<AdminContext>, input: ScopeInput): Reader {
@@ -47,7 +47,7 @@ export function reader(current: () => Promise<AdminContext>, input: ScopeInput):
       const context = await current();
       if (!ownLimits(context).some(({ id, isOneCount }) => id === rule && isOneCount))
         throw new AdminError('not_found', 'This scope has no limit of that name to itself.');
-      return usage(context, rule, scope, only({ at: true }, options)?.at);
+      return usage(context, rule, scope, only(['at'], options)?.at);
     },
     async allUsage() {
       const context = await current();

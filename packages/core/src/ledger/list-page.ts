@@ -4,7 +4,8 @@ import { boundsOf, scopeOf, wholeNumber } from '../engine/admin-input.ts';
 import type { SqlDatabase, Statement } from '../stores/sql.ts';
 import { fold } from '../values/wildcard.ts';
 import type { Ledger } from './ledger.ts';
-import { type Listed, type Listing, readListed, refresh, ROWS_PER_WRITE } from './listing.ts';
+import { type Listed, type Listing, readListed } from './listing.ts';
+import { refresh, ROWS_PER_WRITE } from './refresh.ts';
 import { allOf, fieldOf, joined, raw, sql } from './sql.ts';
 import { formsOfWords } from './words.ts';
 

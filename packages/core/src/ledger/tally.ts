@@ -28,7 +28,7 @@ export interface Holding {
 }
 
 /** What a cost takes from a counter. */
-export function shareOf(key: string, cost: Amounts = {}): bigint {
+function shareOf(key: string, cost: Amounts = {}): bigint {
   const meter = METER_IN_KEY.exec(key)?.[1] ?? '';
   return meter === CALLS ? ONE : units(cost[meter] ?? 0);
 }
