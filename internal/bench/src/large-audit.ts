@@ -16,7 +16,7 @@ tools:
   tool.*: { effect: pay, cost: { USD: $.amount }, key: [$.id] }
 rules:
   - { id: plan, type: limit, meter: USD, max: "1000", per: [tenant] }
-  - { id: large, type: approval, over: { USD: "998" } }
+  - { id: large, type: approval, over: { USD: "998" }, ttl: 7d }
 `;
 
 /**

@@ -1,6 +1,6 @@
 import type { SqlDatabase, Statement } from '../stores/sql.ts';
 import type { LogPage, LogRange, ShardedStore, Store } from '../stores/store.ts';
-import { END } from '../commit/log.ts';
+import { END, readCut } from '../commit/log.ts';
 import { raw, sql } from './sql.ts';
 
 /** A store whose log goes on, at its older end, in the pages that have been moved to a ledger. */
@@ -47,6 +47,19 @@ function archived(store: Store, shard: number, db: SqlDatabase): Store {
       await db.write(always(shard), [sql`delete from @pages where shard = ${shard} and seq <= ${seq}`]);
     },
   };
+}
+
+/** Removes the pages that name a tenant and are no part of the log, which a store that was set back leaves here. */
+export async function eraseStrayPages(
+  db: SqlDatabase,
+  shard: number,
+  store: Store,
+  tenant: string,
+): Promise<void> {
+  const { offloaded = 0 } = await readCut(store);
+  await db.write(always(shard), [
+    sql`delete from @pages where shard = ${shard} and seq > ${offloaded} and replace(json, ${JSON.stringify(tenant)}, '') <> json`,
+  ]);
 }
 
 /** The condition of a write that does not depend on how far the projection has got. */

@@ -2,6 +2,7 @@ import type { Shard } from '../commit/shards.ts';
 import type { AuditEvent } from '../engine/events.ts';
 import { describeKey } from '../engine/keys.ts';
 import { noteRewrite } from '../engine/operations/erase.ts';
+import { eraseStrayPages } from './archive.ts';
 import { remnantOf } from './chain.ts';
 import { eventsIn, lastSeq, progressOver, readPages, type Watched } from '../commit/log.ts';
 import { pageText } from '../stores/compact/page.ts';
@@ -32,7 +33,8 @@ export async function eraseEvents(
   // Pauses are recorded on the first shard, whichever one holds the tenant.
   const shards = [...new Set([ledger.shards.all[0] as Shard, ledger.shards.forScope({ tenant })])];
   const advanceOf = progressOver(shards.length, options);
-  for (const [index, { store, committer }] of shards.entries()) {
+  for (const [index, shard] of shards.entries()) {
+    const { store, committer } = shard;
     const changed: LogPage[] = [];
     const replace = async (): Promise<void> => {
       const pages = changed.splice(0, PAGES_PER_REWRITE);
@@ -55,6 +57,8 @@ export async function eraseEvents(
     if (changed.length > 0) await replace();
     // With nothing left, this announces the last pages.
     await replace();
+    if (keep && ledger.separate)
+      await eraseStrayPages(ledger.separate, ledger.shards.all.indexOf(shard), store, tenant);
   }
   return { events: count, sharedCounters: shared.size };
 }

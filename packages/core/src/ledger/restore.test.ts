@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BY, gather, POLICY, World } from '../admin/world.fixture.ts';
-import { createAdmin, memoryStore, type Store } from '../index.ts';
+import { createAdmin, memoryStore, NoEffectError, type Store } from '../index.ts';
 import { eventsIn } from '../commit/log.ts';
 import { PLACES } from './stores.fixture.ts';
 
@@ -9,8 +9,11 @@ async function backUp(world: World): Promise<World> {
   const [from, copy] = [world.store as Store, memoryStore({ now: () => world.now })];
   const writes = new Map((await gather(from.entries())).flat());
   await copy.withLock([...writes.keys()], () => ({ writes, events: [], result: undefined }));
-  for (const page of await from.readLog({ limit: 1000 }))
+  const pages = await from.readLog({ limit: 1000 });
+  const offloaded = Array.from({ length: pages[0].seq - 1 }, () => pages[0]);
+  for (const page of [...offloaded, ...pages])
     await copy.withLock([], () => ({ writes: new Map(), events: eventsIn(page), result: undefined }));
+  await copy.trimLog(offloaded.length);
   return new World(POLICY, copy);
 }
 
@@ -20,6 +23,7 @@ describe.each(Object.keys(PLACES))('in a separate ledger on %s', (kind) => {
     const adminOf = ({ store }: World) => createAdmin({ store, ledger: place.open(), policy: POLICY });
     const world = new World(POLICY);
     const [corrected, reopened] = [await world.call(1), await world.call(2), await world.call(4)];
+    await adminOf(world).index({ offload: true });
     let restored: World;
     const call = { tool: 'search', args: { amount: 8 }, scope: { tenant: 'acme', agent: 'a', job: 'j' } };
     const running = await world.guard.run(call, async ({ id }) => {
@@ -33,6 +37,9 @@ describe.each(Object.keys(PLACES))('in a separate ledger on %s', (kind) => {
     await world.admin.reopen(reopened, BY);
     const fee = { cost: { USD: 128 }, id: 'fee', scope: { tenant: 'acme', agent: 'a' }, ...BY };
     await world.admin.adjust(fee);
+    for (let calls = 0; calls < 20; calls++)
+      await world.call(0, { tenant: 'globex' }, { tool: 'search', error: new NoEffectError('No.') });
+    await adminOf(world).index({ offload: true });
     const before = await gather(adminOf(world).charges());
 
     world.now += 3_600_000;
@@ -49,7 +56,8 @@ describe.each(Object.keys(PLACES))('in a separate ledger on %s', (kind) => {
     await admin.correct(lost, { cost: { USD: 33 }, ...BY });
     expect(await admin.call(lost)).toMatchObject({ state: 'done', cost: { USD: '33' } });
     await admin.erase('globex', { force: true, ...BY });
-    expect(JSON.stringify(await place.query('select * from events'))).not.toContain('globex');
+    for (const table of ['events', '@ledger_pages'])
+      expect(JSON.stringify(await place.query(`select * from ${table}`))).not.toContain('globex');
     expect((await admin.spend()).rows).toMatchObject([{ total: '493', calls: 5 }]);
     expect((await admin.verify()).differences).toEqual([]);
   });
