@@ -5,6 +5,8 @@ import { listen } from '@pawl/kit/http';
 import { Pool } from 'undici';
 import { drive, figure, median, summarize, type Summary, target } from './measure.ts';
 
+/** V8 is still compiling a gateway after its first ten thousand calls. */
+export const WARM_UP_MS = 4500;
 const ROUNDS = 3;
 const ROUND_MS = 1500;
 const MANY_CALLERS = 64;
@@ -90,11 +92,15 @@ export async function measureProxyOverhead(options: {
   const bare = await startProcess(import.meta.url, 'bareProxy', options.upstream);
   let index = 0;
   let calls = 0;
-  const round = async (server: ServerProcess, callers: number): Promise<Summary & { cpuMs: number }> => {
+  const round = async (
+    server: ServerProcess,
+    callers: number,
+    ms: number = ROUND_MS,
+  ): Promise<Summary & { cpuMs: number }> => {
     const pool = new Pool(server.url);
     const before = await server.resources();
     const summary = summarize(
-      await drive(callers, ROUND_MS, async () => {
+      await drive(callers, ms, async () => {
         const reply = await (await pool.request({ method: 'POST', ...options.request(index++) })).body.text();
         if (!options.isGood(reply)) throw new Error(`A call failed: ${reply.slice(0, 300)}`);
       }),
@@ -105,13 +111,13 @@ export async function measureProxyOverhead(options: {
   };
   const compare = async (callers: number): Promise<Record<'bare' | 'pawl', Summary & { cpuMs: number }>> => {
     const rounds = [];
-    // The first round only warms up.
-    for (let count = 0; count <= ROUNDS; count++)
+    for (let count = 0; count < ROUNDS; count++)
       rounds.push({ bare: await round(bare, callers), pawl: await round(options.proxy, callers) });
-    return median(rounds.slice(1), (pair) => pair.pawl.perSecond / pair.bare.perSecond);
+    return median(rounds, (pair) => pair.pawl.perSecond / pair.bare.perSecond);
   };
 
   try {
+    for (const server of [bare, options.proxy]) await round(server, MANY_CALLERS, WARM_UP_MS);
     const many = await compare(MANY_CALLERS);
     const one = await compare(1);
     const addedMs = one.pawl.p50Ms - one.bare.p50Ms;

@@ -8,7 +8,7 @@ import { sqliteStore } from '@pawl/core/sqlite';
 import { type Dispatcher, Pool } from 'undici';
 import { prose } from '../a2a-servers.ts';
 import { drive, figure, median, printTable, summarize, target } from '../measure.ts';
-import { type ServerProcess, startProcess } from '../proxy-overhead.ts';
+import { type ServerProcess, startProcess, WARM_UP_MS } from '../proxy-overhead.ts';
 
 const PORTKEY = '@portkey-ai/gateway@1.15.2';
 const SERVERS = new URL('../llm-servers.ts', import.meta.url);
@@ -72,16 +72,15 @@ export async function run(): Promise<void> {
 }
 
 async function compare(direct: Side, pawl: Side, portkey: Side): Promise<Record<string, string | number>[]> {
-  const rounds = [];
-  // The first round only warms up.
-  for (let count = 0; count <= ROUNDS; count++)
+  for (const side of [pawl, portkey]) await drive(CALLERS, WARM_UP_MS, () => whole(side));
+  const rounds: Record<'direct' | 'pawl' | 'portkey', Awaited<ReturnType<typeof round>>>[] = [];
+  for (let count = 0; count < ROUNDS; count++)
     rounds.push({ direct: await round(direct), pawl: await round(pawl), portkey: await round(portkey) });
-  const measured = rounds.slice(1);
-  const many = median(measured, (one) => one.pawl.perSecond / one.portkey.perSecond);
+  const many = median(rounds, (one) => one.pawl.perSecond / one.portkey.perSecond);
   const times = many.pawl.perSecond / many.portkey.perSecond;
   const addedBy = (side: 'pawl' | 'portkey'): number =>
     median(
-      measured.map((one) => one[side].p50Ms - one.direct.p50Ms),
+      rounds.map((one) => one[side].p50Ms - one.direct.p50Ms),
       Number,
     );
   // On Node 24 this version of Portkey answers a stream with an error, so only Pawl's are timed.
@@ -105,12 +104,15 @@ function under(value: number, most: number): { Pawl: number; Target: string } {
   return { Pawl: value, Target: target(`under ${most}`, value < most) };
 }
 
+async function whole(side: Side): Promise<string> {
+  return (await side.ask()).text();
+}
+
 async function round(side: Side): Promise<Record<'perSecond' | 'cpuMs' | 'p50Ms', number>> {
-  const whole = async (): Promise<string> => (await side.ask()).text();
   const before = await side.server.resources();
-  const { perSecond, calls } = summarize(await drive(CALLERS, 1500, whole));
+  const { perSecond, calls } = summarize(await drive(CALLERS, 1500, () => whole(side)));
   const cpuMs = ((await side.server.resources()).cpuMs - before.cpuMs) / calls;
-  const { p50Ms } = summarize(await drive(1, 500, whole));
+  const { p50Ms } = summarize(await drive(1, 500, () => whole(side)));
   return { perSecond, cpuMs, p50Ms };
 }
 
