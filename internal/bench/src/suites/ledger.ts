@@ -14,6 +14,7 @@ import { figure, median, printTable, target } from '../measure.ts';
 /** The sizes on Postgres, in events. SQLite gets a tenth of each. */
 const SIZES = (process.env.LEDGER_EVENTS ?? '50000,500000').split(',').map(Number);
 const EVENTS_PER_TENANT = 50;
+const BATCHES_PER_LOOK = 80;
 const DAY_MS = 86_400_000;
 
 /** Arguments are searched in a copy that each process makes for itself. */
@@ -96,7 +97,7 @@ export async function run(): Promise<void> {
   };
   printTable(`The ledger, with a tenant for each ${EVENTS_PER_TENANT} events; queries in ms`, [
     row('Events projected a second', 'over 20,000', (rate) => rate > 20_000),
-    row('Most heap meanwhile, MB'),
+    row('Most live heap meanwhile, MB'),
     row('Entries listed a second'),
     row(FIRST_SEARCH),
     ...QUERIES.map(([name, goalMs]) => row(name, `under ${figure(goalMs)}`, (ms) => ms < goalMs)),
@@ -115,14 +116,17 @@ async function measure(
     const spent = await generate(store, { events, tenants }, append);
     report('Seconds to make the data', (performance.now() - start) / 1000);
     const admin = createAdmin({ store, policy: POLICY, storeTimeoutMs: 60_000 });
-    globalThis.gc?.();
-    let heap = 0;
-    const onProgress = (): void => void (heap = Math.max(heap, process.memoryUsage().heapUsed));
+    let [heap, batches] = [0, 0];
+    const onProgress = (): void => {
+      if (batches++ % BATCHES_PER_LOOK > 0) return;
+      globalThis.gc?.();
+      heap = Math.max(heap, process.memoryUsage().heapUsed);
+    };
     report(
       'Events projected a second',
       (events * 1000) / (await timed(() => admin.checkpoint({ onProgress }))),
     );
-    report('Most heap meanwhile, MB', heap / 2 ** 20);
+    report('Most live heap meanwhile, MB', heap / 2 ** 20);
     report('Entries listed a second', (2 * tenants * 1000) / (await timed(() => admin.index())));
     await settle();
     const total = (await admin.spend()).rows[0]?.total;
