@@ -108,6 +108,23 @@ describe.each([
     }
   });
 
+  it.each([2, 5])('keep a counter short and exact while %i of them take turns', async (count) => {
+    const name = uniqueName();
+    const stores = Array.from({ length: count }, () => newStore(name));
+    const { guards, admins } = deploy(stores, { ...OPEN, id: 'rule', max: 120 });
+    const call = { tool: 'buy', args: { amount: 1 }, scope };
+    const unfolded: number[] = [];
+    let ran = 0;
+    for (let turn = 0; turn < 130; turn++) {
+      await guards[turn % count].run(call, () => ran++);
+      for await (const page of stores[0].entries('counters'))
+        unfolded.push(...page.map(([, { steps }]) => steps?.length ?? 0));
+    }
+    expect(ran).toBe(120);
+    expect(Math.max(...unfolded)).toBeLessThan(40);
+    expect(await admins[0].usage('open', scope)).toMatchObject({ spent: '120', held: '0' });
+  });
+
   it.each([
     ['limit_exceeded', { ...OPEN, id: 'rule', max: 300, window: '1h' }],
     ['concurrency_exceeded', { ...RULES['a concurrency cap'], max: 1 }],

@@ -1,5 +1,6 @@
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
+import { randomId } from '../../../../packages/core/src/values/random-id.ts';
 
 /** Choices that depend on a seed alone. */
 export class Random {
@@ -40,10 +41,17 @@ export class Random {
 /** Takes over this process's sources of chance, so that ids and secrets repeat with the seed too. */
 export function seedProcess(random: Random): void {
   const hex = (): string => (2 ** 32 + random.below(2 ** 32)).toString(16).slice(1);
+  let wasAsked = false;
   Math.random = () => random.next();
   Object.assign(crypto, {
     randomUUID: () => `${hex()}-0000-4000-8000-${hex()}${hex().slice(4)}`,
-    randomBytes: (size: number) => Buffer.from(Array.from({ length: size }, () => random.below(256))),
+    randomBytes(size: number) {
+      wasAsked = true;
+      return Buffer.from(Array.from({ length: size }, () => random.below(256)));
+    },
   });
   syncBuiltinESMExports();
+  // Ids are made in batches, and what is left of the last one is from before the seed.
+  do randomId();
+  while (!wasAsked);
 }

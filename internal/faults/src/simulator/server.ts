@@ -2,7 +2,7 @@ import { type AuditEvent, type Commit, type Decide, type Entry, memoryStore, typ
 import { eventsInText } from '../../../../packages/core/src/stores/compact/page.ts';
 import { valueIn } from '../../../../packages/core/src/stores/compact/value.ts';
 import { optimisticLock, type Reply } from '../../../../packages/core/src/stores/optimistic.ts';
-import type { Item, Proposal } from '../../../../packages/core/src/stores/proposal.ts';
+import { type Item, type Proposal, versionWanted } from '../../../../packages/core/src/stores/proposal.ts';
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../../../../packages/core/src/stores/store.ts';
 import { runAfter, runOf, versionOf } from '../../../../packages/core/src/stores/versioned.ts';
 import { type Link, LOST, type Network } from './network.ts';
@@ -79,9 +79,9 @@ export class Server {
   }
 
   #compareAndWrite(proposal: Proposal, entries: ReadonlyMap<string, Entry>, now: number): Commit<Reply> {
-    const stale = proposal.items.filter(({ key, expected }) => {
-      const entry = entries.get(key);
-      return (entry && this.#versionOf(entry)) !== expected?.version;
+    const stale = proposal.items.filter((item) => {
+      const entry = entries.get(item.key);
+      return (entry && this.#versionOf(entry)) !== versionWanted(item);
     });
     const lag = now - proposal.now;
     const isRepeat = this.#landed.has(proposal);
@@ -103,9 +103,11 @@ export class Server {
       const entry = stale.includes(item) && item.written ? entries.get(item.key) : undefined;
       writes.set(item.key, entry ? this.#append(entry, item, proposal.id) : this.#write(item));
     }
-    const fresh = stale.map(({ key }): Reply['fresh'][number] => {
+    const fresh = stale.map(({ key, merge }): Reply['fresh'][number] => {
       const entry = (writes.has(key) ? writes : entries).get(key);
-      return [key, entry && { version: this.#versionOf(entry), entry: structuredClone(entry), bytes: 1 }];
+      if (entry === undefined) return [key, undefined];
+      const told = writes.has(key) && merge ? this.#unseenPart(entry, merge.seen) : entry;
+      return [key, { version: this.#versionOf(entry), entry: structuredClone(told), bytes: 1 }];
     });
     const events = lands ? eventsInText(proposal.log || '[]') : [];
     return { writes, events, result: { committed: lands || isRepeat, now, fresh } };
@@ -134,6 +136,14 @@ export class Server {
     this.#versions.set(next, versionOf(runAfter(run, weight, commit), commit));
     this.#appended.set(next, [...lengths.slice(folds), added.length]);
     return next;
+  }
+
+  /** Only the changes after those that a process has seen, if the entry still has them all. */
+  #unseenPart(entry: Entry, seen: number): Entry {
+    const [lengths, unseen] = [this.#appended.get(entry) ?? [], runOf(this.#versionOf(entry)).count - seen];
+    if (unseen < 1 || unseen > lengths.length) return entry;
+    const steps = entry.steps?.slice(lengths.slice(0, -unseen).reduce((sum, length) => sum + length, 0));
+    return { ...entry, value: undefined, steps };
   }
 
   #versionOf(entry: Entry): string {

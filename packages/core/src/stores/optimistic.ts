@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import { type Proposal, proposalOf, type View } from './proposal.ts';
+import { completed, type Item, type Proposal, proposalOf, type View } from './proposal.ts';
 import { Remembered } from './remembered.ts';
 import {
   type Commit,
@@ -73,7 +73,10 @@ export function optimisticLock(backend: Backend): {
     const observed = reply.now - performance.now();
     offset = reply.now < proposal.now ? observed : Math.max(offset, observed);
     if (reply.committed) memory.keep(proposal.items);
-    for (const [key, current] of reply.fresh) memory.set(key, current);
+    if (reply.fresh.length === 0) return reply;
+    const items = new Map(proposal.items.map((item) => [item.key, item]));
+    for (const [key, current] of reply.fresh)
+      memory.set(key, current && completed(current, items.get(key) as Item));
     return reply;
   }
 

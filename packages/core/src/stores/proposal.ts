@@ -4,6 +4,11 @@ import { valueText } from './compact/value.ts';
 import type { Change, Commit } from './store.ts';
 import { ceilingOf, runAfter, runOf, type Versioned, versionOf } from './versioned.ts';
 
+/** A key that others keep changing has this many changes appended to it before a process sends their sum. */
+const FOLD_AFTER = 16;
+/** No key has this version. */
+const NO_VERSION = '!';
+
 /** A decision made on remembered state. The server commits it only if that state and time still hold. */
 export interface Proposal {
   id: string;
@@ -28,7 +33,8 @@ export interface Item {
 
 /**
  * The proposal stands if the key is still in this run, which weighs no more than `ceiling`. The server then
- * appends `steps` in place of the write, adds `weight`, and keeps the later of the two expiries.
+ * appends `steps` in place of the write, adds `weight`, and keeps the later of the two expiries. If it still has each
+ * change that the process has not seen, it answers with those and the new one, and no value.
  */
 export interface Merge {
   run: string;
@@ -39,8 +45,12 @@ export interface Merge {
   weight: number;
   /** A JSON array, or empty for a read or a deletion. */
   steps: string;
-  /** The JSON of the value with all the seen changes in it, which may replace them. Empty if there were none to fold. */
+  /** The value with all the seen changes in it. */
+  before: unknown;
+  /** Its JSON, which may replace those changes, or empty. */
   folded: string;
+  /** Others keep changing the key, so the write is not even sent. */
+  always: boolean;
 }
 
 /** What a decision was made on. */
@@ -55,22 +65,21 @@ export interface View {
 export function proposalOf(view: View, { writes, changes, events }: Commit<unknown>): Proposal {
   const id = randomId();
   const items = view.keys.map((key, index): Item => {
+    const [expected, entry] = [view.entries[index], writes.get(key)];
     const item: Item = {
       key,
-      expected: view.entries[index],
-      action: writes.has(key) ? 'delete' : 'read',
-      written: undefined,
+      expected,
+      action: entry ? 'write' : writes.has(key) ? 'delete' : 'read',
+      written: entry && { version: id, entry, bytes: 0, run: undefined },
       text: '',
       merge: undefined,
     };
-    const entry = writes.get(key);
-    if (entry !== undefined) {
-      item.action = 'write';
-      item.text = valueText(key, entry.value);
-      item.written = { version: id, entry, bytes: item.text.length, run: undefined };
-    }
     const change = changes?.get(key);
     if (change !== undefined) addChange(item, change, id, view.isCurrent);
+    if (item.written && !item.merge?.always) {
+      item.text = valueText(key, item.written.entry.value);
+      item.written.bytes = item.text.length;
+    }
     return item;
   });
   return { id, now: view.now, items, log: events.length > 0 ? pageText(events) : '' };
@@ -86,14 +95,36 @@ function addChange(item: Item, change: Change, commit: string, isCurrent: boolea
 
   const tolerance = isCurrent ? change.tolerance : Math.min(change.tolerance, change.toleranceFromMemory);
   if (tolerance === -Infinity) return;
+  const { unfolded = 0 } = expected;
+  // With no tolerance at all, only the very version that it expects can take the write.
+  const always = written !== undefined && unfolded > 0 && tolerance >= 0;
+  const folds = written && (always ? unfolded >= FOLD_AFTER : expected.entry.steps);
   item.merge = {
     run: run.id,
     ceiling: ceilingOf(run, tolerance),
     seen: run.count,
     weight,
     steps: written ? JSON.stringify(change.steps) : '',
-    folded: written && expected.entry.steps ? JSON.stringify(change.before) : '',
+    before: change.before,
+    folded: folds ? JSON.stringify(change.before) : '',
+    always,
   };
+}
+
+/** The version that lets an item stand as it is, or undefined if its key must be absent. */
+export function versionWanted({ expected, merge }: Item): string | undefined {
+  return merge?.always ? NO_VERSION : expected?.version;
+}
+
+/** What a key holds after a commit, from a reply that may have only the changes which the process had not seen. */
+export function completed(current: Versioned, { expected, merge }: Item): Versioned {
+  const { value, expiresAt, list, steps } = current.entry;
+  if (value !== undefined || expected === undefined || merge === undefined) return current;
+  const run = runOf(current.version);
+  const added = run.count - merge.seen;
+  const unfolded = added === 1 ? 0 : added + (merge.folded === '' ? (expected.unfolded ?? 0) : 0);
+  const entry = { value: merge.before, expiresAt, list, steps };
+  return { version: current.version, entry, bytes: expected.bytes, run, unfolded };
 }
 
 /** Whether a proposal only has its reads checked. */

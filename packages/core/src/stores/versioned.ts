@@ -12,6 +12,8 @@ export interface Versioned {
   bytes: number;
   /** What `runOf` gives for the version, if that is at hand. */
   run?: Run | undefined;
+  /** While others keep changing the key: how many changes it has had since this process folded them. */
+  unfolded?: number | undefined;
 }
 
 /** The changes that a key has had since it was last written in a way that no one can tolerate. */
@@ -47,10 +49,16 @@ function sumUp(a: number, b: number): number {
   return sum - a < b || sum - b < a ? sum + Math.abs(sum) * Number.EPSILON : sum;
 }
 
-/** An entry from the text and the columns that a server keeps it in. */
+/** An entry from the text and the columns that a server keeps it in. A reply may leave the value out. */
 export function parseEntry(text: string, expiresAt: unknown, list: string | null | undefined): Entry {
   const end = text.indexOf('\n');
   if (end < 0) return toEntry(text, expiresAt, list);
   const changes = JSON.parse(`[${text.slice(end + 1).replaceAll('\n', ',')}]`) as unknown[][];
-  return { steps: changes.flat(), ...toEntry(text.slice(0, end), expiresAt, list) };
+  const entry = toEntry(text.slice(0, end) || 'null', expiresAt, list);
+  return {
+    value: end === 0 ? undefined : entry.value,
+    expiresAt: entry.expiresAt,
+    list: entry.list,
+    steps: changes.flat(),
+  };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hashOf } from '../../values/hash.ts';
 import type { Backend, Opened, Reply } from '../optimistic.ts';
-import { isRead, type Item, type Proposal } from '../proposal.ts';
+import { isRead, type Item, type Proposal, versionWanted } from '../proposal.ts';
 import { FORMAT, StoreBusyError, TooMuchToRead } from '../store.ts';
 import { parseEntry, type Versioned } from '../versioned.ts';
 import { NULL, rowsUnder, SEPARATOR, SERVER_TIME } from './commit-function.ts';
@@ -47,12 +47,12 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
   async function send(client: PostgresClient, proposal: Proposal, maxReadBytes: number): Promise<Answer> {
     const items = proposal.items.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     const added = items.filter(({ written, expected }) => written && !expected);
-    const changed = items.filter(({ written, expected }) => written && expected);
+    const changed = items.filter(({ written, expected, merge }) => written && expected && !merge?.always);
     const sweep = added.length > 0 && unswept >= SWEEP_EVERY_WRITES ? Math.min(unswept * 2, MAX_SWEEP) : 0;
     const values = [
       column(items, ({ key }) => key),
       items.map(({ action }) => action[0]).join(''),
-      column(items, ({ expected }) => expected?.version),
+      column(items, versionWanted),
       ...rowsOf(added),
       ...rowsOf(changed),
       column(changed, ({ written }) => written?.version),

@@ -34,15 +34,15 @@ const MERGE = `
         elsif total - run[3]::float8 < weight or total - weight < run[3]::float8 then
           total := total + abs(total) * ${Number.EPSILON}::float8;
         end if;
-        lines := string_to_array(found_row.value, chr(10));
-        unseen := run[2]::bigint - merging[3]::bigint;
-        if merging[6] <> '' and unseen between 1 and cardinality(lines) - 2 then
-          lines := merging[6] || lines[cardinality(lines) - unseen + 1:];
-        end if;
+        lines := string_to_array(found_row.value, chr(10)) || merging[5];
+        first_unseen := cardinality(lines) - (run[2]::bigint - merging[3]::bigint);
+        news := case when first_unseen between 2 and cardinality(lines)
+          then chr(10) || array_to_string(lines[first_unseen:], chr(10)) end;
         found_row := row(found_row.key, concat_ws('/', run[1], run[2]::bigint + 1, total, commit_version),
           case when found_row.expires_at is not null and merging[7] <> '' then greatest(found_row.expires_at, merging[7]::bigint) end,
-          nullif(merging[8], ''), array_to_string(lines || merging[5], chr(10)));
+          nullif(merging[8], ''), coalesce(nullif(merging[6], '') || news, found_row.value || chr(10) || merging[5]));
         merged_rows := merged_rows || found_row;
+        found_row.value := coalesce(news, found_row.value);
       end if;
       fresh_rows := fresh_rows || found_row;`;
 
@@ -90,7 +90,8 @@ declare
   lines text[];
   weight float8;
   total float8;
-  unseen bigint;
+  first_unseen bigint;
+  news text;
   ignored text;
 begin
   -- At a stricter level this statement's snapshot would be older than its locks.

@@ -14,7 +14,7 @@ local function expiry_ms(text)
   return ms
 end`;
 
-/** Gives what to do with a key that is not as expected, or nothing if the proposal is stale. See `Merge`. */
+/** Gives what to do with a key that is not as expected and what to say of it, or nothing if the proposal is stale. See `Merge`. */
 const MERGE = String.raw`
 local function merge(place, stored, action)
   local merges = ARGV[#ARGV - 2]
@@ -27,7 +27,6 @@ local function merge(place, stored, action)
   local steps = string.sub(merges, steps_at, folded_at - 2)
   local folded = string.sub(merges, folded_at, line_end(merges, folded_at) - 1)
   local version, expiry, text_at = string.match(stored, '^(%S+) (%S*) %S* ()')
-  local text = string.sub(stored, text_at)
   local id, count, total = string.match(version .. '/0/0', '^([^/]+)/([^/]+)/([^/]+)')
   total = tonumber(total)
   if id ~= run or total > tonumber(ceiling) then return end
@@ -40,19 +39,19 @@ local function merge(place, stored, action)
     local sum = total + weight
     total = (sum - total < weight or sum - weight < total) and sum + math.abs(sum) * 2 ^ -52 or sum
   end
-  if folded ~= '' then
-    local starts, start = {}, line_end(text, 1)
-    while start <= #text do
-      starts[#starts + 1] = start
-      start = line_end(text, start + 1)
-    end
-    local unseen = count - seen
-    if unseen > 0 and unseen < #starts then text = folded .. string.sub(text, starts[#starts - unseen + 1]) end
+  local text = string.sub(stored, text_at) .. '\n' .. steps
+  local starts, start = {}, line_end(text, 1)
+  while start <= #text do
+    starts[#starts + 1] = start
+    start = line_end(text, start + 1)
   end
+  local first_unseen = starts[#starts - (count - seen)]
+  local news = first_unseen and string.sub(text, first_unseen)
+  if news and folded ~= '' then text = folded .. news end
   local wanted, list = string.match(action, '^%S+ (%S*) (%S*)')
   if wanted == '' or (expiry ~= '' and tonumber(expiry_ms(wanted)) > tonumber(expiry_ms(expiry))) then expiry = wanted end
-  return string.format('%s/%d/%.17g/%s ', id, count + 1, total, ARGV[3])
-    .. expiry .. ' ' .. list .. ' ' .. text .. '\n' .. steps
+  local head = string.format('%s/%d/%.17g/%s ', id, count + 1, total, ARGV[3]) .. expiry .. ' ' .. list .. ' '
+  return head .. text, news and head .. news
 end`;
 
 /**
@@ -74,14 +73,14 @@ local stored = call('MGET', unpack(KEYS, 1, last_whole))
 if stored[1] ~= ARGV[1] then return { 'wiped', now } end
 
 local lag = now - ARGV[2]
-local fits, differing, merged = lag >= -${EARLIEST_LANDING_MS} and lag <= ${LATEST_LANDING_MS}, {}, {}
+local fits, differing, merged, told = lag >= -${EARLIEST_LANDING_MS} and lag <= ${LATEST_LANDING_MS}, {}, {}, {}
 for i = 3, last do
   local head = i > last_whole and call('GETRANGE', KEYS[i], '0', '127') or stored[i] or ''
   local version = ARGV[2 * i]
   if head ~= version and (version == '' or find(head, version, 1, true) ~= 1) then
     if i > last_whole then stored[i] = call('GET', KEYS[i]) end
     differing[#differing + 1] = i
-    merged[i] = fits and merge(i, stored[i], ARGV[2 * i + 1])
+    if fits then merged[i], told[i] = merge(i, stored[i], ARGV[2 * i + 1]) end
     fits = merged[i]
   end
 end
@@ -124,7 +123,7 @@ for i = 3, last do
     stored[i] = ''
     write('DEL', KEYS[i])
   elseif action ~= '' then
-    stored[i] = action
+    stored[i] = told[i] or action
     local expiry = string.match(action, '^%S+ (%S*)')
     if expiry ~= '' then
       write('SET', KEYS[i], action, 'PXAT', expiry_ms(expiry))

@@ -4,7 +4,7 @@
  */
 import { DAY_MS } from '../../values/duration.ts';
 import { spanIn } from '../compact/cells.ts';
-import type { Item, Merge, Proposal } from '../proposal.ts';
+import { type Item, type Merge, type Proposal, versionWanted } from '../proposal.ts';
 import { isLive } from '../store.ts';
 import { parseEntry, type Versioned } from '../versioned.ts';
 
@@ -42,7 +42,7 @@ export function commitArguments(
   for (const item of ordered) {
     keys.push(prefix + item.key);
     // Redis has removed an entry that has expired.
-    const version = item.expected && isLive(item.expected.entry, now) ? `${item.expected.version} ` : '';
+    const version = item.expected && isLive(item.expected.entry, now) ? `${versionWanted(item)} ` : '';
     args.push(version, actionOf(item));
     if (version !== '' && item.merge) merges += mergeText(keys.length, item.merge);
   }
