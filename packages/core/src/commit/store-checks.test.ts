@@ -211,3 +211,22 @@ it('stops every shard when one has lost data', async () => {
   await old.admin.recover(OPS);
   expect(await all(old, 'third')).toEqual(tenants.map(() => 'executed'));
 });
+
+it.each(['readLog', 'entries'])(
+  "names a failure of %s, and keeps the client's words in its cause",
+  async (method) => {
+    const cause = new Error('connect ECONNREFUSED db.internal');
+    const broken = () => {
+      throw cause;
+    };
+    const admin = createAdmin({
+      store: { ...rewindable().store, [method]: broken },
+      policy: policyWith('pay'),
+    });
+    await expect(admin.verify()).rejects.toMatchObject({
+      code: 'store_unavailable',
+      message: expect.not.stringContaining('db.internal'),
+      cause,
+    });
+  },
+);

@@ -13,6 +13,7 @@ import {
 import { hashOf } from '../values/hash.ts';
 import { within } from '../values/waiting.ts';
 import { type BatchHints, Committer, type CommitterOptions } from './committer.ts';
+import { StoreUnavailableError } from './errors.ts';
 import { Migration } from './migrate.ts';
 import { type Visit, Witness } from './witness.ts';
 
@@ -61,9 +62,9 @@ export class StoreChecks {
       ...this.#store,
       withLock: (keys, decide, hints) => this.#withLock(keys, decide, urgent ? { ...hints, urgent } : hints),
       entries: (list) => this.#entries(list),
-      readLog: async (range) => (await this.#ready()).readLog(range),
-      replaceLog: async (pages) => (await this.#ready()).replaceLog(pages),
-      trimLog: async (seq) => (await this.#ready()).trimLog(seq),
+      readLog: (range) => this.#use((store) => store.readLog(range)),
+      replaceLog: (pages) => this.#use((store) => store.replaceLog(pages)),
+      trimLog: (seq) => this.#use((store) => store.trimLog(seq)),
     };
   }
 
@@ -167,13 +168,27 @@ export class StoreChecks {
   }
 
   async *#entries(list: string | undefined): AsyncIterable<[string, Entry][]> {
-    yield* (await this.#ready()).entries(list);
+    try {
+      yield* (await this.#ready()).entries(list);
+    } catch (error) {
+      unavailable(error);
+    }
+  }
+
+  #use<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    return this.#ready().then(work).catch(unavailable);
   }
 
   async #ready(): Promise<Store> {
     if (!this.#isReady) await this.#withLock([], () => ({ ...NOTHING, result: undefined }));
     return this.#store;
   }
+}
+
+/** A client's own error may name an address or a user, and is nothing that a caller can test for. */
+function unavailable(error: unknown): never {
+  const isNamed = error instanceof StoreSetupError || error instanceof StoreUnavailableError;
+  throw isNamed ? error : new StoreUnavailableError('store_unavailable', true, error);
 }
 
 function withMark(writes: Commit<unknown>['writes'], mark: Mark | undefined): Commit<unknown>['writes'] {
