@@ -10,7 +10,7 @@ import { dropsLateResults } from './sdk-internals.ts';
 export type Invoke = (
   args: unknown,
   runManager: CallbackManagerForToolRun | undefined,
-  config: CallContext,
+  config?: CallContext,
 ) => unknown;
 
 /** What the adapter uses of a tool. */

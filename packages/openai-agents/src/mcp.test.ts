@@ -154,7 +154,7 @@ describe('toolGuardrails', () => {
     const h = new Harness();
     const mcpServers = [await connectGuarded(h)];
     const agent = agentWith([], refund('r1')).agent.clone({ mcpServers });
-    agent.getAllTools = agent.getMcpTools;
+    agent.getAllTools = agent.getMcpTools.bind(agent);
     await expect(runner.run(agent, 'Help.')).rejects.toThrow(/has toolGuardrails/);
     expect(await mcpServers[0].callTool('do-refund', { id: 'r1', amount: 5 })).toMatchObject([
       { text: 'run 1 for r1' },
