@@ -43,7 +43,12 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
   });
   const admin = createAdmin({ store, policy });
   for (let credit = 1; hasPlans && credit <= CREDITS; credit++) {
-    const purchase = { id: `pi_${randomBytes(18).toString('base64url')}`, amount: '20000', ttl: `${credit}d`, by: 'billing' };
+    const purchase = {
+      id: `pi_${randomBytes(18).toString('base64url')}`,
+      amount: '20000',
+      ttl: `${credit}d`,
+      by: 'billing',
+    };
     await admin.topUp('plan', { tenant: 'tenant-0' }, purchase);
   }
   let calls = 0;

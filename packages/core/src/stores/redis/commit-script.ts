@@ -14,7 +14,10 @@ local function expiry_ms(text)
   return ms
 end`;
 
-/** Gives what to do with a key that is not as expected and what to say of it, or nothing if the proposal is stale. See `Merge`. */
+/**
+ * Gives what to do with a key that is not as expected and what to say of it, or nothing if the proposal is stale.
+ * See `Merge`. A table is a new head of the same length, and a line to append.
+ */
 const MERGE = String.raw`
 local function merge(place, stored, action)
   local merges = ARGV[#ARGV - 2]
@@ -39,19 +42,18 @@ local function merge(place, stored, action)
     local sum = total + weight
     total = (sum - total < weight or sum - weight < total) and sum + math.abs(sum) * 2 ^ -52 or sum
   end
-  local text = string.sub(stored, text_at) .. '\n' .. steps
-  local starts, start = {}, line_end(text, 1)
-  while start <= #text do
-    starts[#starts + 1] = start
-    start = line_end(text, start + 1)
-  end
+  local line, starts = '\n' .. steps, { line_end(stored, text_at) }
+  while starts[#starts] <= #stored do starts[#starts + 1] = line_end(stored, starts[#starts] + 1) end
   local first_unseen = starts[#starts - (count - seen)]
-  local news = first_unseen and string.sub(text, first_unseen)
-  if news and folded ~= '' then text = folded .. news end
+  local news = first_unseen and string.sub(stored, first_unseen) .. line
   local wanted, list = string.match(action, '^%S+ (%S*) (%S*)')
-  if wanted == '' or (expiry ~= '' and tonumber(expiry_ms(wanted)) > tonumber(expiry_ms(expiry))) then expiry = wanted end
-  local head = string.format('%s/%d/%.17g/%s ', id, count + 1, total, ARGV[3]) .. expiry .. ' ' .. list .. ' '
-  return head .. text, news and head .. news
+  if wanted ~= '' and (expiry == '' or tonumber(expiry_ms(wanted)) < tonumber(expiry_ms(expiry))) then wanted = expiry end
+  local head = string.format('%s/%d/%.17g/%s ', id, count + 1, total, ARGV[3]) .. wanted .. ' ' .. list .. ' '
+  if not news then return head .. string.sub(stored, text_at) .. line end
+  if folded ~= '' then return head .. folded .. news, head .. news end
+  -- Where it can, it spares the append-only file the whole value.
+  if wanted == expiry and #head == text_at - 1 then return { head, line }, head .. news end
+  return head .. string.sub(stored, text_at) .. line, head .. news
 end`;
 
 /**
@@ -122,6 +124,10 @@ for i = 3, last do
   if action == '-' then
     stored[i] = ''
     write('DEL', KEYS[i])
+  elseif type(action) == 'table' then
+    stored[i] = told[i]
+    write('SETRANGE', KEYS[i], '0', action[1])
+    write('APPEND', KEYS[i], action[2])
   elseif action ~= '' then
     stored[i] = told[i] or action
     local expiry = string.match(action, '^%S+ (%S*)')
