@@ -4,13 +4,56 @@ import type { RefusedError } from '@pawl/core/adapter';
 import type { AnyTool, CallContext } from './options.ts';
 
 const MAX_HALTS = 1000;
+const TOOL_MARKER = Symbol.for('mastra.core.tool.Tool');
 
 /** Mastra's steps keep only the text of a tool's error, so the latest halts are kept here, by call id and text. */
 const halts = new Map<string, Decision>();
 
 /** Whether a tool came from Mastra's `createTool`. */
 export function isMastraTool(tool: object): boolean {
-  return 'requireApproval' in tool;
+  return TOOL_MARKER in tool || 'requireApproval' in tool;
+}
+
+/**
+ * Throws if a tool came from a Mastra whose tools are not as this file expects. Only an agent's run can show the rest:
+ * that input is parsed once, and how a schema's error, the history and a tool's error look.
+ */
+export function checkMastraTool(tool: object): void {
+  const Tool = TOOL_MARKER in tool ? rootClassOf(tool) : undefined;
+  if (Tool === undefined) return;
+  const missing =
+    ['requireApproval', 'needsApprovalFn', 'beforeApproval'].find((field) => !(field in tool)) ??
+    (passesContextOn(Tool) ? undefined : 'context');
+  if (missing === undefined) return;
+  throw new Error(
+    `Pawl cannot find a tool's ${missing} in this version of Mastra. Upgrade @pawl/ai-sdk, or go back to a version that it supports.`,
+  );
+}
+
+type ToolClass = new (definition: object) => AnyTool;
+
+/** A tool that was copied with a spread has none. */
+function rootClassOf(object: object): ToolClass | undefined {
+  const parent: object | null = Object.getPrototypeOf(object);
+  if (parent === null || parent === Object.prototype) return undefined;
+  return rootClassOf(parent) ?? (parent.constructor as ToolClass);
+}
+
+/** Whether the body of a tool of our own starts at once, with the guard's signal and a `suspend` that can be watched. */
+function passesContextOn(Tool: ToolClass): boolean {
+  const { signal } = new AbortController();
+  const context = { agent: { toolCallId: 'probe', messages: [], suspend: () => {} } };
+  const hasSuspended = watchSuspension(context);
+  const execute = (_input: unknown, given: CallContext): unknown =>
+    given.abortSignal === signal && given.agent?.suspend?.();
+  const probe = new Tool({ id: 'probe', description: 'Probe.', execute });
+  Promise.resolve(startMastraTool(probe, {}, context, signal)).catch(() => {});
+  return hasSuspended?.() === true;
+}
+
+/** Whether a tool's own `beforeApproval` has ended the call. */
+export function isTurnedDown(answer: unknown): boolean {
+  return (answer as { proceed?: unknown } | undefined)?.proceed === false;
 }
 
 /** A Mastra tool's own setting for approvals. That of an MCP client's tool is a function beside it. */

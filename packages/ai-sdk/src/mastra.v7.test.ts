@@ -24,10 +24,10 @@ const refund = (id) => [{ tool: 'refund', args: { id, amount: 5 } }];
 const R1 = { id: 'r1', amount: 500 };
 const ASK = { id: 'ask', type: 'approval' };
 
-function shop(create, rules, turns, { own, ...options } = {}) {
+function shop(create, rules, turns, { own, key = '$.id', ...options } = {}) {
   const policy = {
     version: 1,
-    tools: { refund: { effect: 'pay', cost: { USD: '$.amount' }, key: '$.id' } },
+    tools: { refund: { effect: 'pay', cost: { USD: '$.amount' }, key } },
     rules: [{ id: 'budget', type: 'limit', meter: 'USD', max: '5000' }, ...rules],
   };
   const store = memoryStore();
@@ -61,6 +61,28 @@ describe.each([
     await admin.approve(request.id, { by: 'ops' });
     await agent.approveToolCallGenerate({ runId });
     expect(runs).toEqual([R1]);
+  });
+
+  test('with no key asks once, although it suspends after its approval', async () => {
+    let [paid, pauses] = [0, 0];
+    const execute = (_input, context) => {
+      const { suspend, resumeData } = context.agent ?? context;
+      return resumeData ? ++paid : suspend({ question: 'Sure?' });
+    };
+    const own = { execute, inputSchema: z.object({ id: z.string(), amount: z.number() }) };
+    const options = { own, key: 'none', pauseForApproval: true, onPause: () => pauses++ };
+    const { agent, admin } = shop(create, [ASK], [refund('r1')], options);
+    const { runId } = await agent.generate('Go.');
+    await admin.approve((await admin.approvals())[0].id, { by: 'ops' });
+    await agent.approveToolCallGenerate({ runId });
+    await agent.resumeGenerate({ sure: true }, { runId });
+    expect([paid, pauses, await admin.approvals()]).toEqual([1, 1, []]);
+  });
+
+  test('asks no one about a call that its own hook turns down', async () => {
+    const own = { beforeApproval: () => ({ proceed: false, output: 'No such order.' }) };
+    const { agent, admin, runs } = shop(create, [ASK], [refund('r1')], { own, pauseForApproval: true });
+    expect([(await agent.generate('Go.')).finishReason, runs, await admin.approvals()]).toEqual(['stop', [], []]);
   });
 
   test('keeps its own approval where the policy asks for none', async () => {
@@ -107,4 +129,28 @@ test("a schema's error that a Mastra tool returns is no success", async () => {
   const { agent, admin } = shop(createTool, [], [refund('r1')], { own });
   await agent.generate('Go.');
   expect(await admin.unknown()).toHaveLength(1);
+});
+
+describe('wrapping refuses a Mastra whose tools', () => {
+  const definition = { id: 'refund', description: 'Refunds.', inputSchema, execute: () => 1 };
+
+  test.each(['requireApproval', 'needsApprovalFn', 'beforeApproval'])('have no %s', (field) => {
+    const create = (given) => {
+      const made = createTool(given);
+      delete made[field];
+      return made;
+    };
+    expect(() => shop(create, [], [])).toThrow(`a tool's ${field} in this version of Mastra`);
+  });
+
+  test.each([
+    ['read their context late', (execute) => async (input, context) => execute(await input, context)],
+    ['drop the signal', (execute) => (input, context) => execute(input, { ...context, abortSignal: undefined })],
+    ['suspend in another way', (execute) => (input, context) => execute(input, { ...context, agent: {} })],
+  ])('%s', (_title, change) => {
+    function Tool(given) {
+      Object.assign(this, createTool(given), { execute: change(given.execute) });
+    }
+    expect(() => shop(() => new Tool(definition), [], [])).toThrow("a tool's context in this version of Mastra");
+  });
 });

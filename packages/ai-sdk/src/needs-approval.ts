@@ -1,37 +1,47 @@
 import { announcePause, describeCall } from '@pawl/core/adapter';
 import { asSchema } from 'ai';
-import { ownApproval } from './mastra.ts';
+import { isMastraTool, isTurnedDown, ownApproval } from './mastra.ts';
 import type { AnyTool, AnyToolOptions, CallContext } from './options.ts';
 
 /**
- * Makes the SDK pause on a challenge. It only files the request: `execute` decides the call, and there only the
- * store's answer counts.
+ * The settings that make the SDK pause on a challenge. They only file the request: `execute` decides the call, and
+ * there only the store's answer counts.
  */
-export function needsApproval(tool: AnyTool, options: AnyToolOptions): AnyTool['needsApproval'] {
+export function pauseSettings(tool: AnyTool, options: AnyToolOptions): Partial<AnyTool> {
   const { guard, name } = options;
   const own = ownApproval(tool) ?? tool.needsApproval ?? false;
-  return async (input, context) => {
-    // The SDK asks again on resume, and `ai` 6 denies the call if the answer has changed.
-    if (isResuming(context)) return true;
-    const parsed = await parsedInput(tool, input, context);
-    const forecast =
-      parsed && (await guard.request(await describeCall(options, name, parsed.value, context)));
-    if (forecast?.status === 'challenged') {
-      announcePause(options, forecast.decision, context);
-      return true;
-    }
-    return typeof own === 'function' ? own.call(tool, input, context) : own;
-  };
-}
 
-/** Mastra, which gives no messages here, asks before it has parsed the input. Invalid input gives nothing. */
-async function parsedInput(
-  { inputSchema }: AnyTool,
-  input: unknown,
-  { messages }: CallContext,
-): Promise<{ value: unknown } | undefined> {
-  const parsed = messages ? undefined : await asSchema(inputSchema).validate?.(input);
-  return parsed?.success === false ? undefined : (parsed ?? { value: input });
+  async function fileRequest(input: unknown, context: CallContext): Promise<boolean> {
+    const forecast = await guard.request(await describeCall(options, name, input, context));
+    if (forecast.status === 'challenged') announcePause(options, forecast.decision, context);
+    return forecast.status === 'challenged';
+  }
+
+  /** Mastra also asks this about a call that is resuming, and does not say so. A request would then be for a second call. */
+  async function wouldBeChallenged(input: unknown, context: CallContext): Promise<boolean> {
+    const parsed = (await asSchema(tool.inputSchema).validate?.(input)) ?? { success: true, value: input };
+    if (!parsed.success) return false;
+    return (await guard.check(await describeCall(options, name, parsed.value, context))).status === 'challenged';
+  }
+
+  return {
+    async [isMastraTool(tool) ? 'requireApproval' : 'needsApproval'](input: unknown, context: CallContext) {
+      // The SDK asks again on resume, and `ai` 6 denies the call if the answer has changed.
+      if (isResuming(context)) return true;
+      // Mastra gives no messages here, and has not parsed the input yet.
+      if (await (context.messages ? fileRequest : wouldBeChallenged)(input, context)) return true;
+      return typeof own === 'function' ? own.call(tool, input, context) : own;
+    },
+    // Mastra calls this once, for a new call that is about to pause. It pauses even if this throws.
+    async beforeApproval(input, context) {
+      let answer: unknown;
+      try {
+        return (answer = await tool.beforeApproval?.(input, context));
+      } finally {
+        if (!isTurnedDown(answer)) await fileRequest(input, context);
+      }
+    },
+  };
 }
 
 /** Whether the history ends with an answer to a request for this call. */

@@ -45,6 +45,7 @@ export interface AnyTool {
   // The rest is Mastra's.
   requireApproval?: AnyTool['needsApproval'];
   needsApprovalFn?: AnyTool['needsApproval'];
+  beforeApproval?: (input: unknown, context: CallContext) => unknown;
 }
 
 /** `WithGuardOptions`, without the tool's own types. */

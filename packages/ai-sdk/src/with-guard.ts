@@ -2,8 +2,8 @@ import type { Guard } from '@pawl/core';
 import { requireGuard } from '@pawl/core/adapter';
 import type { Tool } from 'ai';
 import { guardedExecute } from './guarded-execute.ts';
-import { isMastraTool } from './mastra.ts';
-import { needsApproval } from './needs-approval.ts';
+import { checkMastraTool } from './mastra.ts';
+import { pauseSettings } from './needs-approval.ts';
 import type { AnyTool, AnyToolOptions, WithGuardOptions } from './options.ts';
 
 const guards = new WeakMap<object, Guard>();
@@ -30,10 +30,11 @@ export function withGuard<T extends Tool>(tool: T, options: WithGuardOptions<T>)
   if (isGuardedBy(tool, guard))
     throw new TypeError(`The tool "${name}" has this guard already, and would be charged twice.`);
 
+  checkMastraTool(tool);
+
   const [original, settings] = [tool as unknown as AnyTool, options as AnyToolOptions];
   const execute = guardedExecute(original, settings);
   guards.set(execute, guard);
   if (!options.pauseForApproval || !guard.mayChallenge(name)) return { ...tool, execute };
-  const setting = isMastraTool(tool) ? 'requireApproval' : 'needsApproval';
-  return { ...tool, execute, [setting]: needsApproval(original, settings) };
+  return { ...tool, execute, ...pauseSettings(original, settings) };
 }
