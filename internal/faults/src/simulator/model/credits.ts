@@ -18,6 +18,7 @@ export class Credits {
   readonly #all = new Map<string, Credit>();
   /** The latest commit's draws, whose order can be judged only once it has ended. */
   #draws: [Fact, Credit][] = [];
+  #latestTime = 0;
 
   /** The most that a call and the open ones can have. Of a credit that has ended, that is what was held at its end. */
   most(call: Fact, attempts: readonly Attempt[]): number {
@@ -43,6 +44,7 @@ export class Credits {
   follow(fact: Fact): void {
     const { type, event, agent } = fact;
     if (this.#draws[0]?.[0].commit !== fact.commit) this.#checkOrder();
+    this.#latestTime = Math.max(this.#latestTime, fact.at);
     const name = `${agent} ${event.credit}`;
     const [credit, amount] = [this.#all.get(name), Number(event.amount)];
     if (type === 'top_up') {
@@ -75,7 +77,9 @@ export class Credits {
 
   #checkOrder(): void {
     for (const [draw, { expiresAt }] of this.#draws.splice(0)) {
-      const sooner = this.#of(draw).filter((other) => other.expiresAt < expiresAt && isLive(other, draw));
+      // A clock that is put back need not bring an expired credit to the front again.
+      const latest = { ...draw, at: this.#latestTime };
+      const sooner = this.#of(draw).filter((other) => other.expiresAt < expiresAt && isLive(other, latest));
       assert(
         sooner.every(({ left, raisedIn }) => left.now === 0 || raisedIn === draw.commit),
         'A credit was spent before one that expires sooner.',
