@@ -82,7 +82,11 @@ describe.each([
   test('asks no one about a call that its own hook turns down', async () => {
     const own = { beforeApproval: () => ({ proceed: false, output: 'No such order.' }) };
     const { agent, admin, runs } = shop(create, [ASK], [refund('r1')], { own, pauseForApproval: true });
-    expect([(await agent.generate('Go.')).finishReason, runs, await admin.approvals()]).toEqual(['stop', [], []]);
+    expect([(await agent.generate('Go.')).finishReason, runs, await admin.approvals()]).toEqual([
+      'stop',
+      [],
+      [],
+    ]);
   });
 
   test('keeps its own approval where the policy asks for none', async () => {
@@ -145,12 +149,17 @@ describe('wrapping refuses a Mastra whose tools', () => {
 
   test.each([
     ['read their context late', (execute) => async (input, context) => execute(await input, context)],
-    ['drop the signal', (execute) => (input, context) => execute(input, { ...context, abortSignal: undefined })],
+    [
+      'drop the signal',
+      (execute) => (input, context) => execute(input, { ...context, abortSignal: undefined }),
+    ],
     ['suspend in another way', (execute) => (input, context) => execute(input, { ...context, agent: {} })],
   ])('%s', (_title, change) => {
     function Tool(given) {
       Object.assign(this, createTool(given), { execute: change(given.execute) });
     }
-    expect(() => shop(() => new Tool(definition), [], [])).toThrow("a tool's context in this version of Mastra");
+    expect(() => shop(() => new Tool(definition), [], [])).toThrow(
+      "a tool's context in this version of Mastra",
+    );
   });
 });

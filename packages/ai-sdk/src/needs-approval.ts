@@ -21,7 +21,9 @@ export function pauseSettings(tool: AnyTool, options: AnyToolOptions): Partial<A
   async function wouldBeChallenged(input: unknown, context: CallContext): Promise<boolean> {
     const parsed = (await asSchema(tool.inputSchema).validate?.(input)) ?? { success: true, value: input };
     if (!parsed.success) return false;
-    return (await guard.check(await describeCall(options, name, parsed.value, context))).status === 'challenged';
+    return (
+      (await guard.check(await describeCall(options, name, parsed.value, context))).status === 'challenged'
+    );
   }
 
   return {

@@ -8,6 +8,8 @@ import { runAfter, runOf, versionOf } from '../../../../packages/core/src/stores
 import { type Link, LOST, type Network } from './network.ts';
 import type { VirtualTime } from './virtual-time.ts';
 
+type Appended = { on: string; steps: unknown[] };
+
 const TIMEOUT_MS = 4000;
 
 /** Told of each commit as it lands, and of how many events had landed when its process began to make it. */
@@ -20,8 +22,8 @@ export class Server {
   readonly #data: Store;
   readonly #count: (what: string) => void;
   readonly #versions = new WeakMap<Entry, string>();
-  /** How many of an entry's steps each of its appended changes has. */
-  readonly #appended = new WeakMap<Entry, number[]>();
+  /** Each change that has been appended to an entry, with the version that it was made on. */
+  readonly #appended = new WeakMap<Entry, Appended[]>();
   /** The proposals that have landed, since the network may deliver one again. */
   readonly #landed = new WeakSet<Proposal>();
   #unversioned = 0;
@@ -122,28 +124,29 @@ export class Server {
   #append(entry: Entry, { merge, written }: Item, commit: string): Entry {
     const { seen, weight, steps: json, folded } = merge as NonNullable<Item['merge']>;
     const run = runOf(this.#versionOf(entry));
-    const [added, lengths] = [JSON.parse(json) as unknown[], this.#appended.get(entry) ?? []];
-    const folds = folded === '' ? 0 : Math.max(0, lengths.length - (run.count - seen));
-    const foldedSteps = lengths.slice(0, folds).reduce((sum, length) => sum + length, 0);
+    const added = { on: this.#versionOf(entry), steps: JSON.parse(json) as unknown[] };
+    const changes = [...(this.#appended.get(entry) ?? []), added];
+    const folds = folded === '' ? -1 : changes.findIndex(({ on }) => on === seen);
+    const kept = changes.slice(Math.max(0, folds));
     const expiresAt = Math.max(entry.expiresAt ?? Infinity, written?.entry.expiresAt ?? Infinity);
     const next: Entry = {
-      value: folds > 0 ? JSON.parse(folded) : entry.value,
-      steps: [...(entry.steps ?? []).slice(foldedSteps), ...added],
+      value: folds >= 0 ? JSON.parse(folded) : entry.value,
+      steps: kept.flatMap(({ steps }) => steps),
       expiresAt: expiresAt === Infinity ? undefined : expiresAt,
       list: written?.entry.list,
     };
     this.#count(folds > 0 ? 'change appended with a fold' : 'change appended');
     this.#versions.set(next, versionOf(runAfter(run, weight, commit), commit));
-    this.#appended.set(next, [...lengths.slice(folds), added.length]);
+    this.#appended.set(next, kept);
     return next;
   }
 
   /** Only the changes after those that a process has seen, if the entry still has them all. */
-  #unseenPart(entry: Entry, seen: number): Entry {
-    const [lengths, unseen] = [this.#appended.get(entry) ?? [], runOf(this.#versionOf(entry)).count - seen];
-    if (unseen < 1 || unseen > lengths.length) return entry;
-    const steps = entry.steps?.slice(lengths.slice(0, -unseen).reduce((sum, length) => sum + length, 0));
-    return { ...entry, value: undefined, steps };
+  #unseenPart(entry: Entry, seen: string): Entry {
+    const changes = this.#appended.get(entry) ?? [];
+    const first = changes.findIndex(({ on }) => on === seen);
+    if (first < 0) return entry;
+    return { ...entry, value: undefined, steps: changes.slice(first).flatMap(({ steps }) => steps) };
   }
 
   #versionOf(entry: Entry): string {

@@ -39,8 +39,8 @@ export interface Item {
 export interface Merge {
   run: string;
   ceiling: number;
-  /** How many of the run's changes the process has seen. */
-  seen: number;
+  /** The version that the process has seen. A count would not do: after a loss of data, other changes have the same places. */
+  seen: string;
   /** Infinite to begin a new run. */
   weight: number;
   /** A JSON array, or empty for a read or a deletion. */
@@ -102,7 +102,7 @@ function addChange(item: Item, change: Change, commit: string, isCurrent: boolea
   item.merge = {
     run: run.id,
     ceiling: ceilingOf(run, tolerance),
-    seen: run.count,
+    seen: expected.version,
     weight,
     steps: written ? JSON.stringify(change.steps) : '',
     before: change.before,
@@ -121,7 +121,7 @@ export function completed(current: Versioned, { expected, merge }: Item): Versio
   const { value, expiresAt, list, steps } = current.entry;
   if (value !== undefined || expected === undefined || merge === undefined) return current;
   const run = runOf(current.version);
-  const added = run.count - merge.seen;
+  const added = run.count - (expected.run ?? runOf(expected.version)).count;
   const unfolded = added === 1 ? 0 : added + (merge.folded === '' ? (expected.unfolded ?? 0) : 0);
   const entry = { value: merge.before, expiresAt, list, steps };
   return { version: current.version, entry, bytes: expected.bytes, run, unfolded };

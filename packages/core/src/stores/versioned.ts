@@ -1,7 +1,8 @@
 /*
  * How Postgres and Redis keep an entry. Its version is the id of the commit that wrote it. A change continues a
  * run: the version becomes `RUN/COUNT/WEIGHT/COMMIT`, which says who began the run, how many changes it has had and
- * what they weigh. Its text is the value's, and then a line for each change that has not been folded into it.
+ * what they weigh. Its text is the value's, and then a line for each change that has not been folded into it:
+ * the version that it was made on, and its steps.
  */
 import { type Entry, toEntry } from './store.ts';
 
@@ -53,7 +54,12 @@ function sumUp(a: number, b: number): number {
 export function parseEntry(text: string, expiresAt: unknown, list: string | null | undefined): Entry {
   const end = text.indexOf('\n');
   if (end < 0) return toEntry(text, expiresAt, list);
-  const changes = JSON.parse(`[${text.slice(end + 1).replaceAll('\n', ',')}]`) as unknown[][];
+  const changes = JSON.parse(
+    `[${text
+      .slice(end)
+      .replaceAll(/\n[^[]*/g, ',')
+      .slice(1)}]`,
+  ) as unknown[][];
   const entry = toEntry(text.slice(0, end) || 'null', expiresAt, list);
   return {
     value: end === 0 ? undefined : entry.value,

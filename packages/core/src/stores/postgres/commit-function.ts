@@ -34,13 +34,11 @@ const MERGE = `
         elsif total - run[3]::float8 < weight or total - weight < run[3]::float8 then
           total := total + abs(total) * ${Number.EPSILON}::float8;
         end if;
-        lines := string_to_array(found_row.value, chr(10)) || merging[5];
-        first_unseen := cardinality(lines) - (run[2]::bigint - merging[3]::bigint);
-        news := case when first_unseen between 2 and cardinality(lines)
-          then chr(10) || array_to_string(lines[first_unseen:], chr(10)) end;
+        appended := found_row.value || chr(10) || found_row.commit_id || merging[5];
+        news := substr(appended, nullif(strpos(appended, chr(10) || merging[3] || '['), 0));
         found_row := row(found_row.key, concat_ws('/', run[1], run[2]::bigint + 1, total, commit_version),
           case when found_row.expires_at is not null and merging[7] <> '' then greatest(found_row.expires_at, merging[7]::bigint) end,
-          nullif(merging[8], ''), coalesce(nullif(merging[6], '') || news, found_row.value || chr(10) || merging[5]));
+          nullif(merging[8], ''), coalesce(nullif(merging[6], '') || news, appended));
         merged_rows := merged_rows || found_row;
         found_row.value := coalesce(news, found_row.value);
       end if;
@@ -50,7 +48,7 @@ const MERGE = `
  * Locks keys, compares their versions and writes, in one statement. Keys come in the order of locking, and
  * `modes` has a letter for each: `r` to read, which shares the lock, `w` to write and `d` to delete. No lock is taken later
  * or made stronger, so commits cannot deadlock. New and changed rows each come as four lists: keys, expiries, listings
- * and values. `merges` has an item for each key, with a line each for the run, the ceiling, the changes seen, the
+ * and values. `merges` has an item for each key, with a line each for the run, the ceiling, the version seen, the
  * weight, the steps, the folded value, the expiry and the listing. It answers with JSON: the status, the time, and the
  * rows that were not as expected, or their sizes if those are over `max_read`, or the key that stayed locked.
  */
@@ -87,10 +85,9 @@ declare
   merge_list text[];
   merging text[];
   run text[];
-  lines text[];
   weight float8;
   total float8;
-  first_unseen bigint;
+  appended text;
   news text;
   ignored text;
 begin

@@ -42,9 +42,8 @@ local function merge(place, stored, action)
     local sum = total + weight
     total = (sum - total < weight or sum - weight < total) and sum + math.abs(sum) * 2 ^ -52 or sum
   end
-  local line, starts = '\n' .. steps, { line_end(stored, text_at) }
-  while starts[#starts] <= #stored do starts[#starts + 1] = line_end(stored, starts[#starts] + 1) end
-  local first_unseen = starts[#starts - (count - seen)]
+  local line = '\n' .. version .. steps
+  local first_unseen = version == seen and #stored + 1 or string.find(stored, '\n' .. seen .. '[', text_at, true)
   local news = first_unseen and string.sub(stored, first_unseen) .. line
   local wanted, list = string.match(action, '^%S+ (%S*) (%S*)')
   if wanted ~= '' and (expiry == '' or tonumber(expiry_ms(wanted)) < tonumber(expiry_ms(expiry))) then wanted = expiry end
