@@ -45,7 +45,10 @@ export function App(): VNode {
   const { page, params } = useCell(route);
   const needs = useCell(missingLogin);
   const { data } = useLive({}, async (input, signal) => {
-    const overview = await query('overview', input, signal);
+    const overview = await query('overview', input, signal).catch(({ message }: Error) => {
+      // Without this answer there is no page, so its refusal is a failure and never live.
+      throw new Error(message);
+    });
     setServerTime(overview.now);
     const { by, readOnly, tenant } = overview;
     operator.value = { by, readOnly, tenant };

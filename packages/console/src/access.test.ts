@@ -24,13 +24,14 @@ async function twoTenants() {
       await guard.run({ tool: 'crm.lookup', args: {}, scope: looping }, () => 1);
     await admin.topUp('monthly', { tenant }, { ...OPS, amount: 1, id: 'credit' });
     await admin.pause({ tenant, job: `${tenant}-idle` }, OPS);
+    const pausedAt = (await admin.pauses()).find((pause) => pause.scope.tenant === tenant)?.at;
     const ids = async (list) => (await list({ scope: { tenant } })).map(({ id }) => id);
     return {
       tenant,
-      scope,
       looping,
       base,
       done,
+      pausedAt,
       asked: await ids((query) => admin.approvals(query)),
       open: await ids((query) => admin.unknown(query)),
     };
@@ -39,7 +40,7 @@ async function twoTenants() {
 }
 
 /** For each endpoint, an input that is about one tenant. */
-function inputsAbout({ tenant, scope, looping, done, asked, open }) {
+function inputsAbout({ tenant, looping, done, pausedAt, asked, open }) {
   const list = { scope: { tenant } };
   const counter = { rule: 'monthly', ...list };
   const spend = { since: 0, until: Date.now() + 1000, by: 'agent', where: { tenant } };
@@ -64,7 +65,7 @@ function inputsAbout({ tenant, scope, looping, done, asked, open }) {
       policies: {},
     },
     actions: {
-      approve: { id: asked[0], changes: { amount: '102' } },
+      approve: { id: asked[0] },
       reject: { id: asked[1] },
       approveAll: { ids: [asked[2]] },
       rejectAll: { ids: [asked[3]] },
@@ -72,9 +73,9 @@ function inputsAbout({ tenant, scope, looping, done, asked, open }) {
       resolveAll: { ids: [open[1]], happened: false },
       correct: { id: done, cost: { USD: '6' } },
       reopen: { id: done },
-      pause: { target: scope },
-      resume: { target: { tenant, job: `${tenant}-idle` } },
-      recover: {},
+      pause: { target: { tenant } },
+      resume: { target: { tenant, job: `${tenant}-idle` }, at: pausedAt },
+      recover: { ids: [] },
       reset: { rule: 'runaway', scope: looping },
       topUp: { ...counter, amount: '1' },
       revokeTopUp: { ...counter, id: 'credit' },
@@ -83,7 +84,8 @@ function inputsAbout({ tenant, scope, looping, done, asked, open }) {
   };
 }
 
-const FOR_ALL_TENANTS = ['verify', 'policies', 'recover'];
+const FOR_ALL_TENANTS = ['verify', 'policies'];
+const EVEN_IF_CONFINED = ['approve', 'reject', 'approveAll', 'rejectAll', 'pause'];
 
 test('every endpoint is tried here', async () => {
   const inputs = inputsAbout((await twoTenants()).own);
@@ -92,7 +94,7 @@ test('every endpoint is tried here', async () => {
 });
 
 test.for(Object.keys(actions))(
-  '%s is refused to a read-only operator, and for another tenant',
+  '%s is refused to a read-only operator, for another tenant, and to a confined one if it makes room',
   async (name) => {
     const { desk, own, other } = await twoTenants();
     const attempt = async (identity, about) => {
@@ -121,10 +123,10 @@ test.for(Object.keys(actions))(
       changed: false,
       text: expect.not.stringContaining('secret'),
     });
-    if (FOR_ALL_TENANTS.includes(name))
-      return expect(await attempt(confined, own)).toMatchObject({ status: 403 });
-    expect(await attempt(confined, own)).toMatchObject({ status: 200, changed: true });
-    expect(await attempt('lead', other)).toMatchObject({ status: 200, changed: true });
+    const may = EVEN_IF_CONFINED.includes(name);
+    expect(await attempt(confined, own)).toMatchObject({ status: may ? 200 : 403, changed: may });
+    if (name !== 'recover')
+      expect(await attempt('lead', other)).toMatchObject({ status: 200, changed: true });
   },
 );
 
@@ -166,10 +168,59 @@ test('a confined operator reaches no other tenant by a key, a shared count, a wi
     ['reset', { rule: 'carrier', scope: { tenant: 'acme', tool: 'shipping.label' } }],
     ['pause', { target: 'all' }],
     ['pause', { target: { agent: 'acme-bot' } }],
-    ['resume', { target: 'all' }],
+    ['resume', { target: 'all', at: (overview.pauseOfAll as { at: number }).at }],
   ] as const)
     expect([action, (await post(action, JSON.stringify(input))).status]).toEqual([action, 403]);
   expect(await admin.auditEnd()).toBe(before);
+});
+
+test('a confined operator cannot approve past a limit, or approve other arguments', async () => {
+  const soft = '  - { id: soft, type: limit, meter: USD, max: "200", per: [tenant], action: challenge }\n';
+  const { guard, admin, post } = mounted(
+    { identify: () => ({ name: 'lead', tenant: 'acme' }) },
+    createDesk(policy + soft),
+  );
+  for (const amount of [101, 201]) await guard.run(refund(amount, amount), () => {});
+  const idOf = async (amount) => (await admin.approvals()).find(({ cost }) => cost.USD === amount)?.id;
+  const [within, past] = [await idOf('101'), await idOf('201')];
+
+  for (const input of [
+    { id: past },
+    { id: within, changes: { returnId: 'ret_9' } },
+    { id: within, cost: { USD: '0' } },
+  ])
+    expect((await post('approve', JSON.stringify(input))).status).toBe(403);
+  expect(await (await post('approveAll', JSON.stringify({ ids: [past, within] }))).json()).toMatchObject({
+    done: [within],
+    refused: [{ id: past }],
+  });
+});
+
+test("a confined operator gets the same answer for another tenant's names as for names that nobody has", async () => {
+  const { guard, get } = mounted({ identify: () => ({ name: 'lead', tenant: 'acme' }) });
+  await guard.run(refund(1, 5), () => {});
+  await guard.run(
+    { ...refund(2, 5), scope: { tenant: 'b', agent: 'b', user: 'ada', merger: 'x' } },
+    () => {},
+  );
+  const answers = async (name, user) => {
+    const period = { since: 0, until: Date.now() + 1000 };
+    const asked = [
+      ...['approvals', 'unknown', 'usage', 'audit'].flatMap((list) => [
+        get(list, { scope: { user } }),
+        get(list, { scope: { [name]: 'x' } }),
+      ]),
+      get('spendCsv', { ...period, by: 'agent', where: { user } }),
+      get('spendCsv', { ...period, by: name }),
+      get('spend', { ...period, by: 'tool', where: { [name]: 'x' }, period: 'day', timeZone: 'UTC' }),
+    ];
+    const texts = await Promise.all(asked.map(async (response) => (await response).text()));
+    return texts.map((text) => text.replace(name, 'NAME'));
+  };
+  const ofNobody = await answers('nothing', 'EVE');
+  expect(await answers('merger', 'ADA')).toEqual(ofNobody);
+  expect(await answers('mergers', 'ada')).toEqual(ofNobody);
+  expect(ofNobody.join()).not.toContain('merger');
 });
 
 test.for([

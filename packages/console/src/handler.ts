@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { AdminError } from '@pawl/core';
 import { BodyTooLargeError, readBody } from '@pawl/kit/http';
-import { confine, NOTHING_FOUND } from './access/confine.ts';
+import { confine } from './access/confine.ts';
 import { Forbidden } from './access/operator.ts';
 import { actions } from './api/actions.ts';
 import type { Endpoint } from './api/endpoint.ts';
@@ -79,10 +79,7 @@ export function createHandler({
     const input = parseJson(isAction ? await bodyOf(request) : (url.searchParams.get('input') ?? '{}'));
     refreshIndex();
     const caller = { admin: tenant === undefined ? admin : confine(admin, tenant), by, readOnly, tenant };
-    const result = await endpoint(caller, input as never).catch((error: unknown) => {
-      const maySuggest = tenant !== undefined && error instanceof AdminError && error.code === 'not_found';
-      throw maySuggest ? new AdminError('not_found', NOTHING_FOUND) : error;
-    });
+    const result = await endpoint(caller, input as never);
     return respond(200, 'application/json', JSON.stringify(result ?? null));
   };
 

@@ -6,7 +6,7 @@ export interface Operator {
   name: string;
   /** They may look, and change nothing. */
   readOnly?: boolean;
-  /** They see and steer only this tenant. If the field is there, it has to hold a name. */
+  /** They see only this tenant, and can only answer its requests and pause it. If the field is there, it has to hold a name. */
   tenant?: string;
 }
 

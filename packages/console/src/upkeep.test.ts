@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { serveConsole } from './index.ts';
 import { launchBrowser } from './testing/browser.ts';
 import { policy, refund } from './testing/desk.ts';
+import { mounted } from './testing/mounted.ts';
 import { openPage, perform } from './testing/open-page.ts';
 
 test('every page says when work waits for a worker, and when the store waits to be recovered', async () => {
@@ -34,6 +35,8 @@ test('every page says when work waits for a worker, and when the store waits to 
   await client.del(await client.keys(`*${prefix}*`));
   expect(await guard.run(refund(3, 1), () => {})).toMatchObject({ decision: { code: 'store_unavailable' } });
   await page.getByText('The store has lost data.').waitFor();
+  const unseen = await mounted({ admin: createAdmin(options()) }).post('recover', '{"ids":["another"]}');
+  expect(unseen.status).toBe(409);
   await perform(page, 'Recover…');
   expect(await guard.run(refund(3, 1), () => {})).toMatchObject({ status: 'executed' });
 });

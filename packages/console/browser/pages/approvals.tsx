@@ -37,8 +37,8 @@ export function Approvals({ params }: PageProps): VNode {
       </Search>
       {isPending && (
         <ForSelected selection={selection}>
-          <Ask label="Reject selected" question={() => rejectAll(selection.chosen)} />
-          <Ask label="Approve selected" question={() => approveAll(selection.chosen)} />
+          <Ask label="Reject selected" evenIfConfined question={() => rejectAll(selection.chosen)} />
+          <Ask label="Approve selected" evenIfConfined question={() => approveAll(selection.chosen)} />
         </ForSelected>
       )}
       <Rows
@@ -58,9 +58,9 @@ export function Approvals({ params }: PageProps): VNode {
               </span>
               {isPending && (
                 <>
-                  <Ask label="Reject" question={() => reject(approval)} />
+                  <Ask label="Reject" evenIfConfined question={() => reject(approval)} />
                   <Ask label="Change" question={() => change(approval)} />
-                  <Ask label="Approve" class="primary" question={() => approve(approval)} />
+                  <Ask label="Approve" evenIfConfined class="primary" question={() => approve(approval)} />
                 </>
               )}
             </div>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { amounts, dateTime } from '../format.ts';
+import { amounts, counted, dateTime } from '../format.ts';
 import { CostFields, filled } from '../parts/amount-field.tsx';
 import { Ask, type Question } from '../parts/dialog.tsx';
 import { EventList } from '../parts/events.tsx';
@@ -55,6 +55,11 @@ export function Story({ name }: { name: QueryInput<'story'> }): VNode {
                 )}
               </div>
             </div>
+            {story.leftOut > 0 && (
+              <p class="notice">
+                This leaves out {counted(story.leftOut, 'event')}, repeats first. The audit has all.
+              </p>
+            )}
             <EventList events={story.events} newestFirst={false} />
           </div>
         )
@@ -74,6 +79,8 @@ function Summary({
 }): VNode {
   const { tool = '', scope = {}, cost, basis, events, idempotencyKey } = story;
   const [first] = events;
+  // An earlier request for the same action may have had other arguments.
+  const latest = events.findLast(({ id, type }) => (story.id ? id === story.id && type === 'allow' : true));
   return (
     <>
       <CallHeading call={{ tool, scope, cost }} linked={linked} />
@@ -86,8 +93,8 @@ function Summary({
             basis &&
             `${basis.source}, ${basis.estimated ? 'an estimate' : 'a measurement'}`,
           Began: first && dateTime(first.at),
-          Resource: first?.resource,
-          Recipients: first?.recipients?.join(', '),
+          Resource: latest?.resource,
+          Recipients: latest?.recipients?.join(', '),
           'Idempotency key': idempotencyKey && <code class="select">{idempotencyKey}</code>,
         }}
       />

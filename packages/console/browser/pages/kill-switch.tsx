@@ -1,11 +1,9 @@
-import type { Pause } from '@pawl/core';
 import type { VNode } from 'preact';
+import { targetOf } from '../../src/api/pause-target.ts';
 import { Ask } from '../parts/dialog.tsx';
-import { Relative } from '../parts/facts.tsx';
 import { PageHeader, type PageProps, pagingOf } from '../parts/page.tsx';
 import { Rows } from '../parts/rows.tsx';
-import { Text } from '../parts/text.tsx';
-import { Covered, pause, pauseSome, resume, type Target } from '../questions/pauses.tsx';
+import { Covered, pause, Paused, pauseSome, resume } from '../questions/pauses.tsx';
 import { useCell } from '../state/cell.ts';
 import { operator } from '../state/operator.ts';
 import { useQuery } from '../state/use-live.ts';
@@ -23,25 +21,26 @@ export function KillSwitch({ params }: PageProps): VNode {
           <Ask
             label={tenant ? 'Pause this tenant' : 'Pause everything'}
             class="danger"
+            evenIfConfined
             question={() => pause(tenant ? { tenant } : 'all')}
           />
         </div>
       </PageHeader>
-      <Pauses params={params} empty={tenant ? 'No pause names this tenant.' : 'Nothing is paused.'} />
+      <Pauses params={params} />
     </>
   );
 }
 
-/** The pauses, or those that name the link's tenant. */
-export function Pauses({ params, empty }: PageProps & { empty: string }): VNode {
+/** The pauses, or those that can cover the link's tenant. */
+export function Pauses({ params }: PageProps): VNode {
   const live = useQuery('pauses', { ...pagingOf(params, 'pauseOffset'), tenant: params.tenant });
-  const isConfined = useCell(operator).tenant !== undefined;
+  const isOfOne = (useCell(operator).tenant ?? params.tenant) !== undefined;
   return (
     <Rows
       live={live}
       param="pauseOffset"
       keyOf={targetOf}
-      empty={empty}
+      empty={isOfOne ? 'No pause names this tenant.' : 'Nothing is paused.'}
       gone={(row) => (
         <p>
           <Covered target={targetOf(row)} /> is no longer on this page.
@@ -50,25 +49,10 @@ export function Pauses({ params, empty }: PageProps & { empty: string }): VNode 
     >
       {(row) => (
         <div class="row">
-          <div class="name">
-            <p>
-              <span class="badge bad">Paused</span> <Covered target={targetOf(row)} />{' '}
-              {row.abort && <span class="badge bad">Aborts running calls</span>}
-            </p>
-            <p class="quiet">
-              By <Text value={row.by} />, <Relative at={row.at} />. <Text value={row.reason} />
-            </p>
-          </div>
-          {!(isConfined && targetOf(row) === 'all') && (
-            <Ask label="Resume" question={() => resume(targetOf(row))} />
-          )}
+          <Paused pause={row} />
+          <Ask label="Resume" question={() => resume(row)} />
         </div>
       )}
     </Rows>
   );
-}
-
-function targetOf({ scope, tool }: Pause): Target {
-  const values = tool === undefined ? scope : { ...scope, tool };
-  return Object.keys(values).length === 0 ? 'all' : values;
 }

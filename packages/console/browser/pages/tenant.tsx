@@ -49,13 +49,13 @@ function Details({ params, tenant }: PageProps & { tenant: string }): VNode {
             </a>
           ))}
         </span>
-        <Ask label="Pause this tenant" question={() => pause({ tenant })} />
+        <Ask label="Pause this tenant" evenIfConfined question={() => pause({ tenant })} />
       </div>
       <Section title="Plan and credits">
         <BudgetRows live={plan} empty="No limit is counted per tenant." />
       </Section>
       <Section title="Pauses">
-        <Pauses params={params} empty="No pause names this tenant." />
+        <Pauses params={params} />
       </Section>
       <Stopped params={params} />
       <Section title="Spend in the last 30 days">

@@ -9,6 +9,8 @@ import { Search } from '../parts/filters.tsx';
 import { listOf, PageHeader, type PageProps } from '../parts/page.tsx';
 import { Rows } from '../parts/rows.tsx';
 import { answeredInWords, ForSelected, Listed, Tick, useSelection } from '../parts/selection.tsx';
+import { useCell } from '../state/cell.ts';
+import { operator } from '../state/operator.ts';
 import { link } from '../state/route.ts';
 import { act } from '../state/server.ts';
 import { useQuery } from '../state/use-live.ts';
@@ -19,6 +21,7 @@ const TWICE =
 export function Unknown({ params }: PageProps): VNode {
   const live = useQuery('unknown', { ...listOf(params), tool: params.tool });
   const selection = useSelection(live.data?.rows);
+  const canResolve = useCell(operator).tenant === undefined;
   return (
     <>
       <PageHeader
@@ -26,10 +29,12 @@ export function Unknown({ params }: PageProps): VNode {
         lead="These calls may have happened. Check each with its provider; its cost is held until then."
       />
       <Search hint="Anything on a card" tool />
-      <ForSelected selection={selection}>
-        <Ask label="None happened" question={() => resolveAll(selection.chosen, false)} />
-        <Ask label="All happened" question={() => resolveAll(selection.chosen, true)} />
-      </ForSelected>
+      {canResolve && (
+        <ForSelected selection={selection}>
+          <Ask label="None happened" question={() => resolveAll(selection.chosen, false)} />
+          <Ask label="All happened" question={() => resolveAll(selection.chosen, true)} />
+        </ForSelected>
+      )}
       <Rows
         live={live}
         keyOf={({ id }) => id}
@@ -41,7 +46,7 @@ export function Unknown({ params }: PageProps): VNode {
             <UnknownCall call={call} linked />
             <div class="actions">
               <span class="lead quiet">
-                <Tick selection={selection} row={call} />
+                {canResolve && <Tick selection={selection} row={call} />}
                 <Relative at={call.startedAt} />
                 <a href={link('call', { id: call.id })}>History</a>
               </span>

@@ -19,10 +19,11 @@ interface AmountProps {
 /** An amount that is repeated back. One that looks like a slip of the decimal point has to be confirmed by itself. */
 export function AmountField({ meter, beside, times, ...field }: AmountProps): VNode {
   const [typed, setTyped] = useState('');
-  const shown = (amount: string): string => (meter ? money(amount, meter) : decimal(amount, ''));
+  const isPlain = (amount: string): boolean => /^\d+(\.\d+)?$/.test(amount);
+  const shown = (amount: string): string =>
+    !isPlain(amount) ? amount : meter ? money(amount, meter) : decimal(amount, '');
   const ratio = Number(typed) / Number(beside);
-  const isAmount = /^\d+(\.\d+)?$/.test(typed);
-  const isOdd = isAmount && Number(beside) > 0 && ratio > 0 && (ratio > times || ratio < 1 / times / 10);
+  const isOdd = Number(beside) > 0 && ratio !== 0 && (ratio > times || ratio < 1 / times / 10);
   return (
     <div class="name">
       <Field {...field} numeric onInput={(text) => setTyped(text.trim())} />
@@ -35,7 +36,7 @@ export function AmountField({ meter, beside, times, ...field }: AmountProps): VN
           </span>
         </label>
       ) : (
-        <p class="quiet echo">{isAmount && `That is ${shown(typed)}.`}</p>
+        <p class="quiet echo">{isPlain(typed) && `That is ${shown(typed)}.`}</p>
       )}
     </div>
   );

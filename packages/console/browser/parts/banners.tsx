@@ -1,8 +1,6 @@
 import type { Backlog, Loss } from '@pawl/core';
 import type { VNode } from 'preact';
 import { amounts, counted, dateTime } from '../format.ts';
-import { useCell } from '../state/cell.ts';
-import { operator } from '../state/operator.ts';
 import { act, type QueryResult } from '../state/server.ts';
 import { Ask, type Question } from './dialog.tsx';
 import { resume } from '../questions/pauses.tsx';
@@ -10,7 +8,7 @@ import { Text } from './text.tsx';
 
 /** What is wrong with the store as a whole, on every page. */
 export function Banners({ overview }: { overview: QueryResult<'overview'> }): VNode {
-  const { losses, pauseOfAll, backlog, isUnused, tenant } = overview;
+  const { losses, pauseOfAll, backlog, isUnused } = overview;
   return (
     <>
       {losses.length > 0 && <DataLost losses={losses} />}
@@ -20,7 +18,7 @@ export function Banners({ overview }: { overview: QueryResult<'overview'> }): VN
             <strong>Everything is paused</strong> by <Text value={pauseOfAll.by} />.{' '}
             <Text value={pauseOfAll.reason} />
           </span>
-          {tenant === undefined && <Ask label="Resume" question={() => resume('all')} />}
+          <Ask label="Resume" question={() => resume(pauseOfAll)} />
         </div>
       )}
       {backlog?.unattended && <Unattended backlog={backlog} />}
@@ -40,7 +38,7 @@ function DataLost({ losses }: { losses: Loss[] }): VNode {
       <span>
         <strong>The store has lost data.</strong> No call runs until it is recovered.
       </span>
-      {useCell(operator).tenant === undefined && <Ask label="Recover" question={() => recover(losses)} />}
+      <Ask label="Recover" question={() => recover(losses)} />
     </div>
   );
 }
@@ -81,6 +79,9 @@ function recover(losses: Loss[]): Question {
     ),
     confirm: 'Recover',
     danger: true,
-    submit: (reason) => act('recover', { reason }).then(() => 'Recovered. Calls may run again.'),
+    submit: (reason) =>
+      act('recover', { ids: losses.map(({ id }) => id), reason }).then(
+        () => 'Recovered. Calls may run again.',
+      ),
   };
 }

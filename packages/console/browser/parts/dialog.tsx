@@ -23,6 +23,8 @@ export interface Question {
 
 const asked = new Cell<Question | undefined>(undefined);
 const said = new Cell<{ text: string } | undefined>(undefined);
+/** A question that is slow to load must not open in answer to a later click. */
+let clicks = 0;
 
 // Back closes a dialog. A filter that was typed just before it opened does not.
 addEventListener('hashchange', () => (asked.value = undefined));
@@ -31,18 +33,21 @@ export function say(text: string): void {
   said.value = { text };
 }
 
-/** The one way to change anything: a button that asks first. An operator who may only look does not get it. */
+/** The one way to change anything: a button that asks first. An operator who may not make the change does not get it. */
 export function Ask(props: {
   label: string;
   class?: string;
+  /** An operator who is confined to one tenant may do this too. */
+  evenIfConfined?: boolean;
   question: () => Question | Promise<Question>;
 }): VNode | null {
+  const { readOnly, tenant } = useCell(operator);
   const open = async (): Promise<void> => {
-    const { page } = route.value;
+    const [click, { page }] = [++clicks, route.value];
     const question = await props.question();
-    if (route.value.page === page) asked.value ??= question;
+    if (click === clicks && route.value.page === page) asked.value ??= question;
   };
-  return useCell(operator).readOnly ? null : (
+  return readOnly || (tenant !== undefined && !props.evenIfConfined) ? null : (
     <button class={props.class} onClick={() => open().catch((error: Error) => say(error.message))}>
       {props.label}…
     </button>

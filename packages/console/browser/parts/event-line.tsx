@@ -10,7 +10,7 @@ import { Text } from './text.tsx';
 export function Line({ event, showScope }: { event: AuditEvent; showScope: boolean }): VNode {
   const { type, at, outcome, basis, scope, startedAt, percent } = event;
   const [label, tone = ''] = labelOf(event);
-  const cost = amounts(event.cost);
+  const cost = amounts(event.cost) || (event.amount ?? '');
   const why = [
     type === 'resolve' && (outcome === 'done' ? 'it happened' : 'it did not happen'),
     type === 'deny' && event.code,
@@ -60,7 +60,6 @@ export function Line({ event, showScope }: { event: AuditEvent; showScope: boole
                 .filter(Boolean)
                 .join(', '),
             'Cost before': amounts(event.previous),
-            Amount: event.amount,
             Resource: event.resource,
             Recipients: event.recipients?.join(', '),
             Category: event.category,

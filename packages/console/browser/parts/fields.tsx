@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { Text } from './text.tsx';
 
 interface FieldProps {
   name: string;
@@ -33,7 +34,7 @@ export function Field(
   const list = useId();
   return (
     <label class={`field ${props.type ?? ''}`}>
-      <span>{props.label}</span>
+      <Text value={props.label} />
       <input
         ref={useValue<HTMLInputElement>(props.value ?? '')}
         name={props.name}

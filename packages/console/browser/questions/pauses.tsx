@@ -1,8 +1,9 @@
-import type { Scope } from '@pawl/core';
+import type { Pause, Scope } from '@pawl/core';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { type Target, targetOf } from '../../src/api/pause-target.ts';
 import type { Question } from '../parts/dialog.tsx';
-import { ScopeTags } from '../parts/facts.tsx';
+import { Relative, ScopeTags } from '../parts/facts.tsx';
 import { Choice, Field, fieldsOf } from '../parts/fields.tsx';
 import { Text } from '../parts/text.tsx';
 import { operator } from '../state/operator.ts';
@@ -13,10 +14,23 @@ import { useAfterTyping } from '../state/use-typing.ts';
 const FIELDS = ['agent', 'tenant', 'job', 'tool', 'vendor', 'model'];
 const RUNNING = { finish: 'Let them finish', abort: 'Abort them' };
 
-export type Target = 'all' | Scope;
-
 export function Covered({ target }: { target: Target }): VNode {
   return target === 'all' ? <strong>Every call of every agent</strong> : <ScopeTags scope={target} />;
+}
+
+/** A pause that is set, the same on its row and in the dialog that lifts it. */
+export function Paused({ pause }: { pause: Pause }): VNode {
+  return (
+    <div class="name">
+      <p>
+        <span class="badge bad">Paused</span> <Covered target={targetOf(pause)} />{' '}
+        {pause.abort && <span class="badge bad">Aborts running calls</span>}
+      </p>
+      <p class="quiet">
+        By <Text value={pause.by} />, <Relative at={pause.at} />. <Text value={pause.reason} />
+      </p>
+    </div>
+  );
 }
 
 /** What a pause will match, and what to do with the calls that are running. */
@@ -59,6 +73,7 @@ export function pause(target: Target): Question {
           <Covered target={target} />
         </p>
         <Effect target={target} />
+        {operator.value.tenant && <p class="notice warn">You cannot resume them yourself.</p>}
       </>
     ),
     confirm: 'Pause',
@@ -83,13 +98,14 @@ export function pauseSome(): Question {
   };
 }
 
-export function resume(target: Target): Question {
+export function resume(pause: Pause): Question {
+  const lifted = { target: targetOf(pause), at: pause.at };
   return {
     title: 'Resume these calls?',
-    body: <Covered target={target} />,
+    body: <Paused pause={pause} />,
     confirm: 'Resume',
     submit: async (reason) =>
-      (await act('resume', { target, reason })) ? 'Resumed.' : 'That was no longer paused.',
+      (await act('resume', { ...lifted, reason })) ? 'Resumed.' : 'That was no longer paused.',
   };
 }
 
@@ -111,7 +127,7 @@ function TargetFields(): VNode {
       </p>
       <div class="pairs" onInput={onInput}>
         <Field name="agent" label="Agent" />
-        <Field name="tenant" label="Tenant" value={operator.value.tenant} />
+        <Field name="tenant" label="Tenant" />
         <Field name="job" label="Job" />
         <Field name="tool" label="Tool" hint="* is a wildcard" offers={names?.tools} />
         <Field name="vendor" label="Vendor" offers={names?.vendors} />

@@ -72,6 +72,9 @@ async function send<T>(parameters: Record<string, string>, init: RequestInit): P
   const name = sessionStorage.getItem(NAME_KEY);
   const doubt =
     init.method === 'POST' ? ' The change may have been made: look at the audit before you repeat it.' : '';
+  const unanswered = (): never => {
+    throw new Error(`The console's server did not answer.${doubt}`);
+  };
   const response = await fetch(`?${new URLSearchParams(parameters)}`, {
     ...init,
     redirect: 'manual',
@@ -80,15 +83,13 @@ async function send<T>(parameters: Record<string, string>, init: RequestInit): P
       ...(token && { authorization: `Bearer ${token}` }),
       ...(name && { 'pawl-operator': new URLSearchParams({ name }).toString() }),
     },
-  }).catch(() => {
-    throw new Error(`The console's server did not answer.${doubt}`);
-  });
+  }).catch(unanswered);
 
   // A host's login may answer with a redirect to its own page.
   const isRefused = response.status === 401 || response.type === 'opaqueredirect';
   const wantsToken = response.headers.get('www-authenticate') === 'Bearer realm="pawl"';
   if (isRefused || response.ok) missingLogin.value = response.ok ? undefined : wantsToken ? 'token' : 'host';
-  if (response.ok) return response.json();
+  if (response.ok) return response.json().catch(unanswered);
   const { message = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
   if (response.status >= 500) throw new Error(message + doubt);
   throw isRefused ? new Error(message) : new Refusal(response.status, message);

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { AdminError, type Approval } from '@pawl/core';
 import { ambiguityOf } from '@pawl/kit';
 import * as v from 'valibot';
+import { Forbidden } from '../access/operator.ts';
 import { withChanges } from './changed-arguments.ts';
 import {
   type Caller,
@@ -10,7 +12,9 @@ import {
   optionalText as reason,
   target,
   textRecord,
+  wholeNumber,
 } from './endpoint.ts';
+import { targetOf } from './pause-target.ts';
 
 const amount = v.pipe(
   v.string(),
@@ -77,10 +81,17 @@ export const actions = {
       return { changed, matches: await admin.matches(target).catch(() => undefined) };
     },
   ),
-  resume: endpoint({ target, reason }, ({ admin, by }, { target, reason }) =>
-    admin.resume(target, { by, reason }),
-  ),
-  recover: endpoint({ reason }, async ({ admin, by }, { reason }) => {
+  /** Lifts the pause that was set at `at`, and none that has been set since on the same calls. */
+  resume: endpoint({ target, at: wholeNumber, reason }, async ({ admin, by }, { target, at, reason }) => {
+    const standing = (await admin.pauses()).find((pause) => isDeepStrictEqual(targetOf(pause), target));
+    if (standing && standing.at !== at)
+      throw new AdminError('conflict', `${standing.by} has paused these calls anew. Nothing was resumed.`);
+    return admin.resume(target, { by, reason });
+  }),
+  /** Accepts the losses that were shown, if there are no others. */
+  recover: endpoint({ ids: v.array(v.string()), reason }, async ({ admin, by }, { ids, reason }) => {
+    if ((await admin.losses()).some(({ id, status }) => status === 'pending' && !ids.includes(id)))
+      throw new AdminError('conflict', 'More has been lost than you were shown. Cancel, and look again.');
     await admin.recover({ by, reason });
   }),
 
@@ -111,7 +122,7 @@ async function answerAll(
       result.statuses.push((await admin[answer](id, { by, reason })).status);
       result.done.push(id);
     } catch (error) {
-      if (!(error instanceof AdminError)) throw error;
+      if (!(error instanceof AdminError || error instanceof Forbidden)) throw error;
       result.refused.push({ id, message: error.message });
     }
   }

@@ -1,9 +1,9 @@
 import { AdminError, type AuditEvent, type Story } from '@pawl/core';
 import { ruleInWords, toolInWords } from '@pawl/core/tooling';
 import * as v from 'valibot';
-import { coversAll } from '../access/confine.ts';
 import { endpoint, ids, optionalText, target, wholeNumber } from './endpoint.ts';
 import { filtering, pageFrom, pageOf, paging } from './page-of.ts';
+import { targetOf } from './pause-target.ts';
 import { showApproval } from './shown-approval.ts';
 import { PAGE_SIZES } from './sizes.ts';
 import { spend, spendCsv } from './spend.ts';
@@ -39,7 +39,7 @@ export const queries = {
       },
       backlog,
       losses: losses.filter(({ status }) => status === 'pending'),
-      pauseOfAll: pauses.find(coversAll),
+      pauseOfAll: pauses.find((pause) => targetOf(pause) === 'all'),
       isUnused: policies?.length === 0,
     };
   }),
@@ -69,23 +69,30 @@ export const queries = {
   ),
   story: endpoint(
     { id: optionalText, tool: optionalText, key: v.optional(v.array(v.string())), tenant: optionalText },
-    async ({ admin }, { id, tool, key, tenant }): Promise<Omit<Story, 'result'> | null> => {
+    async (
+      { admin },
+      { id, tool, key, tenant },
+    ): Promise<(Omit<Story, 'result'> & { leftOut: number }) | null> => {
       const name = id ?? (tool && key && { tool, key, tenant });
       if (!name) throw new AdminError('invalid_input', 'Give an id, or a tool and its key.');
       const found = await admin.call(name);
       if (found === undefined) return null;
       // A result belongs to the call's user.
-      const { result: _result, ...story } = found;
-      return { ...story, events: story.events.slice(-MAX_EVENTS) };
+      const { result: _result, events, ...story } = found;
+      // Any number of replays and refusals must not push an approval or a charge out of the story.
+      const repeats = events.filter(
+        ({ type }) => type === 'replay' || type === 'deny' || type === 'challenge',
+      );
+      const dropped = new Set(repeats.slice(MAX_EVENTS / 4, -MAX_EVENTS / 4));
+      const shown = events.filter((event) => !dropped.has(event)).slice(-MAX_EVENTS);
+      return { ...story, events: shown, leftOut: events.length - shown.length };
     },
   ),
 
   pauses: endpoint({ ...paging, tenant: optionalText }, async ({ admin }, { tenant, ...paged }) => {
     const all = (await admin.pauses()).reverse();
-    return pageOf(
-      tenant ? all.filter((pause) => coversAll(pause) || pause.scope.tenant === tenant) : all,
-      paged,
-    );
+    // A pause that names no tenant, such as one on a tool, stops this one's calls too.
+    return pageOf(tenant ? all.filter(({ scope }) => (scope.tenant ?? tenant) === tenant) : all, paged);
   }),
   matches: endpoint({ target }, ({ admin }, { target }) => admin.matches(target)),
   breakers: endpoint(list, async ({ admin }, { offset, size, ...filter }) => {

@@ -37,7 +37,7 @@ const AUDITED = ['tool', 'scope', 'job', 'since', 'until', 'onProgress'] as cons
 export const FILTER = [...AUDITED, 'type', 'id', 'rule', 'code', 'shadow', 'search'] as const;
 export const PAGED_FILTER = [...FILTER, 'cursor', 'reverse', 'limit'] as const;
 
-const OF_MODELS = ['tier', 'provider', 'model', 'serviceTier', 'priceVersion'] as const;
+export const OF_MODELS = ['tier', 'provider', 'model', 'serviceTier', 'priceVersion'] as const;
 export const CHARGES = [
   ...AUDITED,
   ...OF_MODELS,

@@ -6,7 +6,7 @@ import { spend, type SpendQuery, type SpendReport } from '../ledger/spend.ts';
 import { usagePage } from '../ledger/usage.ts';
 import type { AdminContext } from './context.ts';
 import { usage } from './limits.ts';
-import { GROUPING, only } from './options.ts';
+import { GROUPING, OF_MODELS, only } from './options.ts';
 
 /** What one scope, such as a tenant, may see of itself. It can change nothing. */
 export interface Reader {
@@ -21,7 +21,17 @@ export interface Reader {
 /** A report on spend, which cannot name a scope. */
 export type ReaderSpendQuery = Pick<SpendQuery, (typeof SPEND_OPTIONS)[number]>;
 
-const SPEND_OPTIONS = [...GROUPING, 'tool', 'meter', 'since', 'until'] as const;
+const SPEND_OPTIONS = [
+  ...GROUPING,
+  ...OF_MODELS,
+  'tool',
+  'resource',
+  'category',
+  'job',
+  'meter',
+  'since',
+  'until',
+] as const;
 const MAX_ROWS = 1000;
 
 export function reader(current: () => Promise<AdminContext>, input: ScopeInput): Reader {
