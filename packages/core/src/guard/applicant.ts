@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { StoreUnavailableError } from '../commit/errors.ts';
 import { type Call, readAction } from '../engine/action.ts';
 import type { Admission, AdmitRequest, RefusalKind } from '../engine/admission/request.ts';
@@ -16,6 +15,7 @@ import { decode } from '../values/codec.ts';
 import { hashOf } from '../values/hash.ts';
 import { preciseNow } from '../values/precise-now.ts';
 import { randomId } from '../values/random-id.ts';
+import { newSlot } from './new-slot.ts';
 import { cancel, settleSoon } from './retry.ts';
 import { admitOffline, runsOffline } from './run-offline.ts';
 import type { Runtime } from './runtime.ts';
@@ -100,10 +100,11 @@ export class Applicant {
     this.#resumeToken =
       pause && hashOf(JSON.stringify([pause.token, scope, rulebook.names.tool(tool), argsHash]));
     this.#requestHash = requestKey ? hashOf(JSON.stringify([requestKey, action.facts])) : undefined;
+    const token = this.#resumeToken ?? this.#requestHash;
     this.#slot =
       action.slot ??
       (errand && slotForApproved(errand.id)) ??
-      tenantTag(scope) + (this.#resumeToken ?? this.#requestHash ?? randomUUID());
+      (token === undefined ? newSlot(scope) : tenantTag(scope) + token);
   }
 
   /** Has the call decided once. A `provisional` refusal is not recorded. It never rejects. */
@@ -165,7 +166,7 @@ export class Applicant {
         return withheld ? denied(withheld) : { status: 'replayed', value };
       }
       case 'occupied':
-        this.#slot = admission.tryAt ?? tenantTag(plan.action.facts.scope) + randomUUID();
+        this.#slot = admission.tryAt ?? newSlot(plan.action.facts.scope);
         return this.decide(provisional, behind);
       case 'denied': {
         const { code, rule = '' } = admission.decision;

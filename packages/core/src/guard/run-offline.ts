@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { StoreUnavailableError } from '../commit/errors.ts';
 import type { Admission } from '../engine/admission/request.ts';
 import { ALONE } from '../engine/asker.ts';
 import type { CallRecord } from '../engine/call-record.ts';
-import { tenantTag } from '../engine/keys.ts';
 import { afterwards, besideAnother, mayRunOffline } from '../engine/offline.ts';
 import { Admit } from '../engine/operations/admit.ts';
 import type { Plan } from '../engine/plan.ts';
+import { newSlot } from './new-slot.ts';
 import type { OfflineCall } from './offline-calls.ts';
 import { retryInBackground, submitSettlement } from './retry.ts';
 import type { Runtime } from './runtime.ts';
@@ -60,7 +59,7 @@ function admission(
       await runtime.policy.record();
       let answer = await submit();
       if (answer.status === 'occupied') {
-        [plan, slot] = [besideAnother(plan), tenantTag(plan.action.facts.scope) + randomUUID()];
+        [plan, slot] = [besideAnother(plan), newSlot(plan.action.facts.scope)];
         answer = await submit();
       }
       if (answer.status !== 'admitted') return undefined;
