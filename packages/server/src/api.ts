@@ -2,8 +2,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { createGuard, type Guard, type GuardOptions } from '@pawl/core';
 import { writeJson } from '@pawl/kit';
 import { type CallerOptions, Callers } from '@pawl/kit/callers';
-import { BodyTooLargeError, isFromThisMachine } from '@pawl/kit/http';
-import { Failure, failureOf, invalid } from './failure.ts';
+import { BodyTooLargeError, HttpError, invalid, isFromThisMachine } from '@pawl/kit/http';
+import { failureOf } from './failure.ts';
 import { type Methods, methodsOf } from './methods.ts';
 import { openapi } from './openapi.ts';
 import { readFields } from './read-fields.ts';
@@ -59,16 +59,16 @@ export class Api {
   async #answer(request: ApiRequest): Promise<unknown> {
     const { method, url = '', headers, signal } = request;
     if (!this.callers.authenticates && !isFromThisMachine(headers))
-      throw new Failure(
+      throw new HttpError(
         403,
         'forbidden',
         'With no token set, the server answers only programs on its machine.',
       );
     const name = ROUTE.exec(url)?.[1] as keyof Methods | 'openapi.json' | undefined;
     if (name === undefined)
-      throw new Failure(404, 'not_found', 'There is no such path. GET /v1/openapi.json lists them.');
+      throw new HttpError(404, 'not_found', 'There is no such path. GET /v1/openapi.json lists them.');
     const allow = name === 'openapi.json' ? 'GET' : 'POST';
-    if (method !== allow) throw new Failure(405, 'method_not_allowed', `Use ${allow}.`, { allow });
+    if (method !== allow) throw new HttpError(405, 'method_not_allowed', `Use ${allow}.`, { allow });
     if (name === 'openapi.json') return openapi;
 
     if (Number(headers['content-length']) > MAX_BODY_BYTES) throw new BodyTooLargeError(MAX_BODY_BYTES);
@@ -77,15 +77,15 @@ export class Api {
     });
     const caller = await this.callers.of(request, body).catch((error: unknown) => this.#report(error));
     if (caller === undefined)
-      throw new Failure(401, 'unauthorized', 'The token is missing or wrong.', {
+      throw new HttpError(401, 'unauthorized', 'The token is missing or wrong.', {
         'www-authenticate': 'Bearer',
       });
     return this.#methods[name]({ caller, fields: readFields(body, BODIES[name]), signal });
   }
 
-  #ownFault(error: unknown): Failure {
+  #ownFault(error: unknown): HttpError {
     this.#report(error);
-    return new Failure(500, 'internal', 'The server failed. Its log says why.');
+    return new HttpError(500, 'internal', 'The server failed. Its log says why.');
   }
 
   #report(error: unknown): undefined {
@@ -95,6 +95,6 @@ export class Api {
   }
 }
 
-function json(status: number, value: unknown, headers?: Failure['headers']): ApiReply {
+function json(status: number, value: unknown, headers?: HttpError['headers']): ApiReply {
   return { status, headers: { 'content-type': 'application/json', ...headers }, body: writeJson(value) };
 }

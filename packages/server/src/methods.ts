@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { BeginOptions, Call, Guard, Scope, Settlement } from '@pawl/core';
 import type { Fields } from '@pawl/kit';
 import type { Caller } from '@pawl/kit/callers';
-import { Failure } from './failure.ts';
+import { HttpError } from '@pawl/kit/http';
 import type { BODIES } from './schemas.ts';
 
 /** A request whose caller is known and whose fields have their types. */
@@ -55,7 +55,11 @@ function callOf(caller: Caller, fields: Fields): Call {
   const scope: Fields = { ...(fields.scope as Fields | undefined), ...caller.scope };
   for (const name of caller.name === undefined ? ['caller'] : ['tenant']) {
     if ((scope[name] ?? '') !== '' && scope[name] !== caller.scope[name])
-      throw new Failure(403, 'forbidden', `A caller cannot choose its own ${name}. The server gives it one.`);
+      throw new HttpError(
+        403,
+        'forbidden',
+        `A caller cannot choose its own ${name}. The server gives it one.`,
+      );
   }
   return { ...fields, scope } as Call;
 }

@@ -1,5 +1,5 @@
 import { type Fields, isFields, readJson } from '@pawl/kit';
-import { invalid } from './failure.ts';
+import { invalid } from '@pawl/kit/http';
 import type { ObjectSchema } from './schemas.ts';
 
 const MAX_NAME_SHOWN = 64;

@@ -2,5 +2,6 @@
 export { closeSignal } from './close-signal.ts';
 export { drainOrCut } from './drain.ts';
 export { forwarded, type HeaderMap, relayed } from './headers.ts';
+export { HttpError, invalid } from './http-error.ts';
 export { isFromThisMachine, isLoopback, listen, type Listener } from './listen.ts';
 export { BodyTooLargeError, readBody } from './read-body.ts';

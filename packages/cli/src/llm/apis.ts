@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, isFields, readJson, writeJson } from '@pawl/kit';
-import { invalid } from './problems.ts';
+import { invalid } from '@pawl/kit/http';
 
 const MAX_MODEL_LENGTH = 256;
 
@@ -31,7 +31,7 @@ export interface Order {
   hidesUsage: boolean;
 }
 
-/** Reads a request's body. Throws a `Problem` for one whose cost cannot be held. */
+/** Reads a request's body. Throws a `HttpError` for one whose cost cannot be held. */
 export function readOrder(api: Api, bytes: Buffer, defaultBound: number): Order {
   const { value: body, spelled } = readJson(bytes) ?? {};
   if (!isFields(body)) throw invalid('The body must be a JSON object, in UTF-8 and not compressed.');

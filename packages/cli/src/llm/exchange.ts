@@ -2,12 +2,12 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Scope } from '@pawl/core';
 import type { ModelMeter } from '@pawl/cost';
 import type { Caller, Callers } from '@pawl/kit/callers';
-import { BodyTooLargeError, isFromThisMachine, readBody } from '@pawl/kit/http';
+import { BodyTooLargeError, HttpError, isFromThisMachine, readBody } from '@pawl/kit/http';
 import { partText, type UpstreamClient, UpstreamFailure } from '@pawl/kit/upstream';
 import { type Order, readOrder } from './apis.ts';
 import type { Histories } from './histories.ts';
 import { checkQuery, headersFor } from './outgoing.ts';
-import { Problem, problemOf } from './problems.ts';
+import { problemOf } from './problems.ts';
 import type { Provider } from './providers.ts';
 import { relay } from './relay.ts';
 
@@ -15,7 +15,7 @@ const MAX_REQUEST_BYTES = 32 << 20;
 /** As long as the providers' own clients wait for a reply. */
 const UNATTENDED_MS = 600_000;
 const NO_BODY = Buffer.alloc(0);
-const NEVER_SENT = new Problem(400, 'aborted', 'The request was given up before it was sent.');
+const NEVER_SENT = new HttpError(400, 'aborted', 'The request was given up before it was sent.');
 
 /** What every request is served with. */
 export interface Runtime {
@@ -45,7 +45,7 @@ export async function serve(
     if (response.destroyed) return;
     const problem = problemOf(error);
     if (problem === undefined || error instanceof UpstreamFailure) runtime.onError(error);
-    sendProblem(runtime.provider, response, problem ?? new Problem(500, 'internal', 'The gateway failed.'));
+    sendProblem(runtime.provider, response, problem ?? new HttpError(500, 'internal', 'The gateway failed.'));
   }
 }
 
@@ -54,14 +54,14 @@ async function exchange(runtime: Runtime, request: IncomingMessage, response: Se
   const { method, url = '', headers } = request;
 
   if (!callers.authenticates && !isFromThisMachine(headers))
-    throw new Problem(403, 'forbidden', 'A gateway with no token serves only programs on its own machine.');
+    throw new HttpError(403, 'forbidden', 'A gateway with no token serves only programs on its own machine.');
   // A stranger is turned away before it has sent a body, unless the body may be what identifies it.
   const known = runtime.identifies ? undefined : await callerOf(runtime, request, NO_BODY);
   const [, path = '', query = ''] = /^\/v1(\/[^?]*)\??(.*)$/.exec(url) ?? [];
   const api = method === 'POST' ? provider.apis.get(path) : undefined;
   if (api === undefined) {
     const known = [...provider.apis.keys()].map((one) => `/v1${one}`).join(', ');
-    throw new Problem(404, 'unmetered_path', `The gateway serves only what it can meter: POST ${known}.`);
+    throw new HttpError(404, 'unmetered_path', `The gateway serves only what it can meter: POST ${known}.`);
   }
   checkQuery(query);
   if (Number(headers['content-length']) > MAX_REQUEST_BYTES) throw new BodyTooLargeError(MAX_REQUEST_BYTES);
@@ -118,11 +118,11 @@ async function callerOf(
 ): Promise<Caller> {
   const caller = await callers.of(request, body).catch(onError);
   if (caller) return caller;
-  throw new Problem(401, 'invalid_api_key', "Give the gateway's token as the API key.");
+  throw new HttpError(401, 'invalid_api_key', "Give the gateway's token as the API key.");
 }
 
 /** A stream that has begun ends with an error event, which the providers' clients throw. */
-function sendProblem(provider: Provider, response: ServerResponse, problem: Problem): void {
+function sendProblem(provider: Provider, response: ServerResponse, problem: HttpError): void {
   const data = JSON.stringify(provider.errorBody(problem));
   if (response.headersSent) response.end(`\n\n${partText({ event: 'error', data })}`);
   else

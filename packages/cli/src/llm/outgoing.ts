@@ -3,8 +3,8 @@
  * account that pays or, at a router, another model or the host that is sent the gateway's key.
  */
 import type { IncomingHttpHeaders } from 'node:http';
+import { invalid } from '@pawl/kit/http';
 import type { HeaderMap } from '@pawl/kit/http';
-import { invalid } from './problems.ts';
 
 const HEADER =
   /^(?:accept|user-agent|anthropic-(?:version|beta)|openai-beta|idempotency-key|x-client-request-id|x-stainless-.*|traceparent|tracestate)$/;
@@ -17,7 +17,7 @@ export function headersFor(headers: IncomingHttpHeaders): HeaderMap {
   return kept;
 }
 
-/** Throws a `Problem` for a query that may not go on to the provider. */
+/** Throws a `HttpError` for a query that may not go on to the provider. */
 export function checkQuery(query: string): void {
   if (query !== '' && !query.split('&').every((parameter) => PARAMETER.test(parameter)))
     throw invalid("A query may have only beta and api-version. Put any other in the gateway's upstream.");

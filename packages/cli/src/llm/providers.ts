@@ -1,5 +1,5 @@
+import { type HttpError } from '@pawl/kit/http';
 import { type Api, CHAT_COMPLETIONS, EMBEDDINGS, MESSAGES, RESPONSES } from './apis.ts';
-import type { Problem } from './problems.ts';
 
 /** How one provider's clients and servers speak. */
 export interface Provider {
@@ -10,7 +10,7 @@ export interface Provider {
   keyHeaders(key: string): Record<string, string>;
   /** The path that stands for `/v1` at a server with this base path. */
   rootOf(basePath: string): string;
-  errorBody(problem: Problem): object;
+  errorBody(problem: HttpError): object;
 }
 
 /** The types that both providers give their errors. Any other 4xx is an invalid request. */

@@ -2,9 +2,8 @@ import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { MeteredCall } from '@pawl/cost';
 import { type Fields, fieldsOf, isFields, tryParse } from '@pawl/kit';
-import { drainOrCut, relayed } from '@pawl/kit/http';
+import { drainOrCut, HttpError, relayed } from '@pawl/kit/http';
 import { eventReader, partText, type Reply, type StreamPart, UpstreamFailure } from '@pawl/kit/upstream';
-import { Problem } from './problems.ts';
 
 const MAX_EVENT_BYTES = 32 << 20;
 const SLOW_READER_MS = 60_000;
@@ -30,7 +29,7 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
   const { call, response } = to;
   const { status, bytes, events } = reply;
   if (status >= 300 && status < 400)
-    throw new Problem(502, 'upstream_redirect', "The provider redirects. Correct the gateway's upstream.");
+    throw new HttpError(502, 'upstream_redirect', "The provider redirects. Correct the gateway's upstream.");
   const headers = relayed(reply.headers);
   call.observe({ headers });
   if (events) {
