@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { AdminError, NoEffectError, StoreUnavailableError, ToolTimeoutError } from '@pawl/core';
-import { Fleet } from './fleet.ts';
+import { Fleet, isSetUpLate } from './fleet.ts';
 import { Books } from './model/books.ts';
 import { Model } from './model/model.ts';
 import type { Version } from './model/rule-model.ts';
@@ -73,7 +73,8 @@ export class Episode {
   /** Lets work go on in the background. It may be refused, but must not break in any other way. */
   #watch(work: Promise<unknown>): void {
     work.catch((error: unknown) => {
-      if (!EXPECTED_ERRORS.some((kind) => error instanceof kind)) this.#report.fail(error);
+      const isExpected = EXPECTED_ERRORS.some((kind) => error instanceof kind) || isSetUpLate(error);
+      if (!isExpected) this.#report.fail(error);
     });
   }
 

@@ -17,6 +17,11 @@ import { nameIn } from './versions.ts';
 
 const WORKERS = 3;
 
+/** A fault in a store's first commit makes guards and reports alike give up waiting for it. */
+export function isSetUpLate(error: unknown): boolean {
+  return /still being set up/.test(String(error));
+}
+
 type Kinds = readonly ['locking' | 'optimistic', ...'optimistic'[]];
 
 export interface Worker {
@@ -73,7 +78,7 @@ export class Fleet {
     // A guard turns a fault in the engine into a refusal, and tells only `onError`.
     const onError = (error: unknown): void => {
       const isExpected =
-        error instanceof StoreUnavailableError || /has timed out|still being set up/.test(String(error));
+        error instanceof StoreUnavailableError || isSetUpLate(error) || /has timed out/.test(String(error));
       const isDoubt = version.forgotten && /looks like/.test(String(error));
       if (error !== LOST && !isExpected && !isDoubt) this.#report.fail(error);
     };
