@@ -167,6 +167,7 @@ test('a confined operator reaches no other tenant by a key, a shared count, a wi
     ['override', { ...shared, max: '1' }],
     ['reset', { rule: 'carrier', scope: { tenant: 'acme', tool: 'shipping.label' } }],
     ['pause', { target: 'all' }],
+    ['pause', { target: { tenant: 'acme' }, abort: true }],
     ['pause', { target: { agent: 'acme-bot' } }],
     ['resume', { target: 'all', at: (overview.pauseOfAll as { at: number }).at }],
   ] as const)
@@ -217,6 +218,8 @@ test("a confined operator gets the same answer for another tenant's names as for
     const texts = await Promise.all(asked.map(async (response) => (await response).text()));
     return texts.map((text) => text.replace(name, 'NAME'));
   };
+  const ofOneReturn = { since: 0, until: Date.now() + 1000, by: 'tenant', where: { resource: 'ret_1' } };
+  expect(await (await get('spendCsv', ofOneReturn)).text()).toContain('acme,USD,1,0,5,5');
   const ofNobody = await answers('nothing', 'EVE');
   expect(await answers('merger', 'ADA')).toEqual(ofNobody);
   expect(await answers('mergers', 'ada')).toEqual(ofNobody);

@@ -50,7 +50,11 @@ function Effect({ target }: { target: Target | undefined }): VNode {
           }
         />
       </p>
-      <Choice name="running" label="Running calls" options={RUNNING} />
+      {operator.value.tenant === undefined ? (
+        <Choice name="running" label="Running calls" options={RUNNING} />
+      ) : (
+        <p class="notice warn">Running calls finish. You cannot lift this pause yourself.</p>
+      )}
     </>
   );
 }
@@ -73,7 +77,6 @@ export function pause(target: Target): Question {
           <Covered target={target} />
         </p>
         <Effect target={target} />
-        {operator.value.tenant && <p class="notice warn">You cannot resume them yourself.</p>}
       </>
     ),
     confirm: 'Pause',

@@ -113,7 +113,9 @@ export function confine(admin: Admin, tenant: string): Reach {
     },
 
     matches: async (target) => admin.matches(wholeTenant(target)),
-    pause: async (target, how) => admin.pause(wholeTenant(target), { ...how, force: true }),
+    // Making a pause abort signs it anew, so that the platform's would pass for the tenant's own.
+    pause: async (target, how) =>
+      how.abort ? refuse() : admin.pause(wholeTenant(target), { ...how, force: true }),
     // That everything is paused concerns the tenant too. Who did it, and why, does not.
     pauses: async () =>
       (await admin.pauses()).flatMap((pause) =>
