@@ -125,6 +125,22 @@ describe.each([
     expect(await admins[0].usage('open', scope)).toMatchObject({ spent: '120', held: '0' });
   });
 
+  it('count the retries of a failure that none of them had seen', async () => {
+    const name = uniqueName();
+    const stores = [1, 2, 3, 4].map(() => newStore(name));
+    const { guards } = deploy(stores, { id: 'rule', type: 'loop', maxRetries: 2 });
+    const begin = (guard, amount) => guard.begin({ tool: 'buy', args: { amount }, scope });
+    for (const [index, guard] of guards.entries()) await begin(guard, 10 + index);
+    await guards[0].settle((await begin(guards[0], 1)).id, { happened: false, outage: true });
+    const answers = [];
+    for (const guard of guards.slice(1)) answers.push(await begin(guard, 1));
+    expect(answers.map(({ status, decision }) => decision?.code ?? status)).toEqual([
+      'held',
+      'held',
+      'loop_detected',
+    ]);
+  });
+
   it.each([
     ['limit_exceeded', { ...OPEN, id: 'rule', max: 300, window: '1h' }],
     ['concurrency_exceeded', { ...RULES['a concurrency cap'], max: 1 }],

@@ -63,7 +63,8 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
   /** How many steps nearer to a halt the job can have come, unseen, without this call being the one that is stopped. */
   const roomFor = (state: LoopState, call: string): number => {
     const [, answer, times = 1] = lastSeen(state, call) ?? [];
-    const retries = Math.max(maxRetries - state.retries, answer?.startsWith(FAILED) ? 0 : 1);
+    // A failure that it has not seen could make this call a retry, whose step would then weigh too little.
+    const retries = answer?.startsWith(FAILED) || maxRetries === Infinity ? maxRetries - state.retries : 1;
     return Math.min(maxRefusals - state.refusals, maxRepeats - times, retries) - 1;
   };
 
