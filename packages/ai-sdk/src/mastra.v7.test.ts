@@ -120,7 +120,7 @@ describe.each([
         { id: 'closed', type: 'block', tools: 'refund' },
         { id: 'stuck', type: 'loop', maxRefusals: 2 },
       ];
-      const bursts = [...'abcde'].map((turn) => [1, 2, 3, 4].flatMap((id) => refund(turn + id)));
+      const bursts = ['a', 'b', 'c', 'd', 'e'].map((turn) => [1, 2, 3, 4].flatMap((id) => refund(turn + id)));
       const { agent, given } = shop(create, rules, bursts);
       const { steps } = await agent.generate('Go.', { stopWhen: stopOnHalt(given), toolCallConcurrency });
       expect([steps.length, findHalt(steps).code]).toEqual([3, 'loop_detected']);

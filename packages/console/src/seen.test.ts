@@ -54,10 +54,9 @@ test('the dialog that opens is that of the last click, however slow an earlier o
       .click();
     await expect.poll(() => held.length).toBe(index + 1);
   }
-  await Promise.all([
-    page.waitForEvent('requestfinished', (one) => one.url().includes('query=requests')),
-    held[0]!(),
-  ]);
+  const answered = page.waitForEvent('requestfinished', (one) => one.url().includes('query=requests'));
+  held[0]!();
+  await answered;
   held[1]!();
   expect(await page.getByRole('dialog').innerText()).toContain('ret_2');
 });

@@ -54,12 +54,8 @@ function sumUp(a: number, b: number): number {
 export function parseEntry(text: string, expiresAt: unknown, list: string | null | undefined): Entry {
   const end = text.indexOf('\n');
   if (end < 0) return toEntry(text, expiresAt, list);
-  const changes = JSON.parse(
-    `[${text
-      .slice(end)
-      .replaceAll(/\n[^[]*/g, ',')
-      .slice(1)}]`,
-  ) as unknown[][];
+  const withCommas = text.slice(end).replaceAll(/\n[^[]*/g, ',');
+  const changes = JSON.parse(`[${withCommas.slice(1)}]`) as unknown[][];
   const entry = toEntry(text.slice(0, end) || 'null', expiresAt, list);
   return {
     value: end === 0 ? undefined : entry.value,
