@@ -8,7 +8,7 @@
  */
 import type { AuditEvent } from '../engine/events.ts';
 import type { Header } from '../engine/header.ts';
-import type { Mark, Marked, Reached } from '../engine/losses.ts';
+import type { Mark, Reached } from '../engine/losses.ts';
 import type { Testimony } from '../engine/operations/loss.ts';
 import { DAY_MS } from '../values/duration.ts';
 import { randomId } from '../values/random-id.ts';
@@ -33,7 +33,9 @@ export class Witness {
   readonly #keys: string[] = [];
   readonly #visits = new Set<Visit>();
   #reached: Reached | undefined;
-  #recent: Marked[] = [];
+  /** The latest commits' remarkable events. Older ones go at once, while the garbage collector still finds that cheap. */
+  #recent: { mark: Mark; events: AuditEvent[] }[] = [];
+  #recentEvents = 0;
   #count = 0;
   #losses = 0;
   #firstAt: number | undefined;
@@ -66,21 +68,25 @@ export class Witness {
     const marks = this.#reached?.marks ?? [];
     const unvouched = mark ? [...marks.filter((one) => !visit.reached?.marks.includes(one)), mark] : marks;
     this.#reached = { header, at, marks: unvouched };
-    if (!mark) return;
-    for (const event of events as AuditEvent[])
-      if (!UNREMARKABLE.has(event.type)) this.#recent.push({ event, mark });
-    if (this.#recent.length > 2 * MAX_RECENT) this.#recent = this.#recent.slice(-MAX_RECENT);
+    const remarkable = (events as AuditEvent[]).filter(({ type }) => !UNREMARKABLE.has(type));
+    if (!mark || remarkable.length === 0) return;
+    this.#recent.push({ mark, events: remarkable });
+    this.#recentEvents += remarkable.length;
+    while (this.#recentEvents - (this.#recent[0]?.events.length ?? 0) >= MAX_RECENT)
+      this.#recentEvents -= this.#recent.shift()?.events.length ?? 0;
   }
 
   testify(relaxed: boolean): Testimony | undefined {
     const id = `${this.#name}.${this.#losses}`;
-    return this.#reached && { id, reached: this.#reached, recent: this.#recent.slice(-MAX_RECENT), relaxed };
+    const recent = this.#recent.flatMap(({ mark, events }) => events.map((event) => ({ event, mark })));
+    return this.#reached && { id, reached: this.#reached, recent: recent.slice(-MAX_RECENT), relaxed };
   }
 
   /** Takes the store as it now stands, once a loss is accepted. */
   forget(): void {
     this.#reached = undefined;
     this.#recent = [];
+    this.#recentEvents = 0;
     this.#losses++;
   }
 
