@@ -1,21 +1,24 @@
 // Writes the fixtures for a new storage format: node --conditions=pawl-source write-format-fixtures.ts NUMBER
-// With NUMBER-busy, it writes a store that has calls under way, and with NUMBER-jobs one that has jobs.
+// NUMBER-busy has calls under way, NUMBER-jobs has jobs, and NUMBER-billing has plans and a ledger.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startPostgres, startRedis } from '@pawl/test-servers';
+import { postgresProgram, startPostgres, startRedis } from '@pawl/test-servers';
 import { Redis } from 'ioredis';
 import pg from 'pg';
+import { writeBilling } from '../src/stores/formats/billing.fixture.ts';
 import { writeBusy } from '../src/stores/formats/busy.fixture.ts';
 import { NAME, writeHistory } from '../src/stores/formats/history.fixture.ts';
 import { writeJobs } from '../src/stores/formats/jobs.fixture.ts';
-import { postgresMigrationSql, postgresStore } from '../src/stores/postgres/index.ts';
+import { postgresStore } from '../src/stores/postgres/index.ts';
 import { redisStore } from '../src/stores/redis/index.ts';
 import { sqliteStore } from '../src/stores/sqlite/index.ts';
 
 // This fails if the folder exists: the fixtures of a released format are never written again.
 const folder = join(import.meta.dirname, '../src/stores/formats/fixtures', process.argv[2] ?? '');
 mkdirSync(folder);
-const write = folder.endsWith('-busy') ? writeBusy : folder.endsWith('-jobs') ? writeJobs : writeHistory;
+const writers = { busy: writeBusy, jobs: writeJobs, billing: writeBilling };
+const write = Object.entries(writers).find(([name]) => folder.endsWith(`-${name}`))?.[1] ?? writeHistory;
 const told: Record<string, unknown> = {};
 
 const sqlite = sqliteStore({ path: join(folder, 'sqlite.db') });
@@ -25,13 +28,11 @@ sqlite.close();
 const postgres = await startPostgres();
 const pool = new pg.Pool({ connectionString: postgres.url });
 told.postgres = await write(postgresStore({ pool, schema: NAME }));
-const { rows } = await pool.query<{ line: string }>(`
-  (select format('insert into ${NAME}.state values (%L, %L, %L, %L, %L);', key, commit_id, expires_at, list, value) as line from ${NAME}.state where key <> '' order by key)
-  union all (select format('insert into ${NAME}.audit (events) values (%L);', events) from ${NAME}.audit order by seq)`);
-writeFileSync(
-  join(folder, 'postgres.sql'),
-  `${postgresMigrationSql(NAME)}${rows.map(({ line }) => `${line}\n`).join('')}`,
-);
+const dump = ['--dbname', postgres.url, '--schema', NAME, '--inserts', '--no-owner', '--no-privileges'];
+const sql = execFileSync(postgresProgram('pg_dump'), dump, { encoding: 'utf8' });
+// Comments, psql's commands and the session's settings are left out.
+const statements = sql.replace(/^(?:--.*|\\.*|SET .*|SELECT pg_catalog\.set_config.*|)\n/gm, '');
+writeFileSync(join(folder, 'postgres.sql'), `SET LOCAL check_function_bodies = false;\n${statements}`);
 await pool.end();
 await postgres.stop();
 
@@ -56,4 +57,4 @@ writeFileSync(
 );
 client.disconnect();
 await redis.stop();
-if (write === writeBusy) writeFileSync(join(folder, 'told.json'), `${JSON.stringify(told, null, 2)}\n`);
+if (told.sqlite) writeFileSync(join(folder, 'told.json'), `${JSON.stringify(told, null, 2)}\n`);

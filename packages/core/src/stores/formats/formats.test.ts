@@ -3,7 +3,7 @@ import { type Call, createAdmin, createGuard } from '../../index.ts';
 import { at, POLICY, refund, SCOPE, THEN } from './history.fixture.ts';
 import { load } from './load.fixture.ts';
 
-describe.each(['1'])('data in format %s', (format) => {
+describe.each(['1', '2'])('data in format %s', (format) => {
   it.each(Object.keys(load))('opens whole on %s, and still enforces', async (kind) => {
     const options = { store: at(THEN + 60_000, (await load[kind](format)).open()), policy: POLICY };
     const [guard, admin] = [createGuard(options), createAdmin(options)];

@@ -46,7 +46,7 @@ export async function writeHistory(unfrozen: Store): Promise<void> {
   await admin.pause({ agent: 'rogue' }, ops);
   for (let call = 0; call < 6; call++)
     await guard.run({ tool: 'nothing', scope: { ...SCOPE, job: 'looping' } }, () => {});
-  // Two guards that take turns make the tenant's counter grow stripes.
+  // Two guards that take turns share the tenant's counter.
   for (let call = 0; call < 12; call++) {
     await (call % 2 ? guard : other).run(
       refund(`bulk-${call}`, '1', { agent: 'bulk', job: 'bulk' }),

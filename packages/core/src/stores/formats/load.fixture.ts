@@ -5,12 +5,13 @@ import { Redis } from 'ioredis';
 import pg from 'pg';
 import { onTestFinished } from 'vitest';
 import { type Entry, memoryStore, type Store } from '../../index.ts';
+import { eventsInText } from '../compact/page.ts';
 import { postgresStore } from '../postgres/index.ts';
 import { redisStore } from '../redis/index.ts';
 import { sqliteStore } from '../sqlite/index.ts';
 import { NAME } from './history.fixture.ts';
 
-export const FIXTURES: string = join(import.meta.dirname, 'fixtures');
+const FIXTURES: string = join(import.meta.dirname, 'fixtures');
 
 /** A copy of a fixture, which nothing has opened yet. */
 export interface Loaded {
@@ -22,6 +23,12 @@ export interface Loaded {
 
 const textOf = (fixture: string, file: string, name: string): string =>
   readFileSync(join(FIXTURES, fixture, file), 'utf8').replaceAll(NAME, name);
+
+/** What the process that wrote a fixture was told. A store with only the contract has SQLite's data. */
+export function toldIn(fixture: string, kind: string): any {
+  const told = JSON.parse(readFileSync(join(FIXTURES, fixture, 'told.json'), 'utf8'));
+  return told[kind] ?? told.sqlite;
+}
 
 async function sqlite(fixture: string): Promise<Loaded> {
   const folder = dataFolder('format');
@@ -60,7 +67,7 @@ async function other(fixture: string): Promise<Loaded> {
   await store.withLock([...writes.keys()], () => ({ writes, events: [], result: undefined }));
   const pages = await source.readLog({ limit: 10_000 });
   for (let seq = 1; seq <= (pages.at(-1)?.seq ?? 0); seq++) {
-    const events = JSON.parse(pages.find((page) => page.seq === seq)?.json ?? '[{}]') as object[];
+    const events = eventsInText(pages.find((page) => page.seq === seq)?.json ?? '[{}]');
     await store.withLock([], () => ({ writes: new Map(), events, result: undefined }));
   }
   await store.trimLog((pages[0]?.seq ?? 1) - 1);

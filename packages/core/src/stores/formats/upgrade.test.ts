@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { postgresQuery, postgresUrl, redisCommand, redisUrl } from '@pawl/test-servers';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -7,9 +5,8 @@ import { type Call, createAdmin, createGuard, migrateStore, type Store } from '.
 import { postgresMigrationSql } from '../postgres/index.ts';
 import { BUSY_POLICY, call } from './busy.fixture.ts';
 import { at, THEN } from './history.fixture.ts';
-import { FIXTURES, load } from './load.fixture.ts';
+import { load, toldIn } from './load.fixture.ts';
 
-const TOLD = JSON.parse(readFileSync(join(FIXTURES, '1-busy/told.json'), 'utf8'));
 const ACME = { tenant: 'acme' };
 
 function on(store: Store) {
@@ -22,8 +19,8 @@ function on(store: Store) {
   return { guard, admin, answer };
 }
 
-async function expectWhole(store: Store, kind: string) {
-  const told = TOLD[kind] ?? TOLD.sqlite;
+async function expectWhole(store: Store, kind: string, fixture = '1-busy') {
+  const told = toldIn(fixture, kind);
   const { guard, admin, answer } = on(store);
   expect(await admin.usage('pool')).toMatchObject({ spent: '21', held: '35' });
   expect(await admin.usage('plan', { tenant: 'globex' })).toMatchObject({ remaining: '150' });
@@ -52,6 +49,10 @@ async function expectWhole(store: Store, kind: string) {
   expect(await admin.usage('pool')).toMatchObject({ spent: '96', held: '0' });
   expect(await admin.verify()).toMatchObject({ differences: [] });
 }
+
+it.each(Object.keys(load))('opens a busy store of format 2 whole, on %s', async (kind) => {
+  await expectWhole((await load[kind]('2-busy')).open(false), kind, '2-busy');
+});
 
 describe.each(Object.keys(load))('a busy store of format 1, on %s', (kind) => {
   it('opens whole when several processes upgrade it at once', async () => {
@@ -131,7 +132,7 @@ describe('a process of format 1 that is still running', () => {
 
 it('holds the rejection of a request from format 1 for its key', async () => {
   const { admin, answer } = on((await load.sqlite('1-busy')).open());
-  await admin.reject(TOLD.sqlite.pending.id, { by: 'ops' });
+  await admin.reject(toldIn('1-busy', 'sqlite').pending.id, { by: 'ops' });
   expect(await answer(call('pay', 'pending', '10', 'globex'))).toBe('approval_required');
   expect(await admin.approvals()).toMatchObject([{ earlierRejection: { by: 'ops' } }]);
 });
