@@ -25,7 +25,7 @@ const textOf = (fixture: string, file: string, name: string): string =>
   readFileSync(join(FIXTURES, fixture, file), 'utf8').replaceAll(NAME, name);
 
 /** What the process that wrote a fixture was told. A store with only the contract has SQLite's data. */
-export function toldIn(fixture: string, kind: string): any {
+export function toldIn(fixture: string, kind: string): unknown {
   const told = JSON.parse(readFileSync(join(FIXTURES, fixture, 'told.json'), 'utf8'));
   return told[kind] ?? told.sqlite;
 }
