@@ -9,6 +9,7 @@ export {
 } from '../../../packages/core/src/values/amount.ts';
 export { encodeCanonical } from '../../../packages/core/src/values/codec.ts';
 export { hashOf } from '../../../packages/core/src/values/hash.ts';
+export { firstInstant, isTimeZone } from '../../../packages/core/src/values/local-time.ts';
 export { sleep, within } from '../../../packages/core/src/values/waiting.ts';
 export { count } from '../../../packages/core/src/values/words.ts';
 export { type ExactJson, parseJson, readJson, writeJson } from './exact-json.ts';

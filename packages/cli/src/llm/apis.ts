@@ -31,7 +31,7 @@ export interface Order {
   hidesUsage: boolean;
 }
 
-/** Reads a request's body. Throws a `HttpError` for one whose cost cannot be held. */
+/** Reads a request's body. Throws an `HttpError` for one whose cost cannot be held. */
 export function readOrder(api: Api, bytes: Buffer, defaultBound: number): Order {
   const { value: body, spelled } = readJson(bytes) ?? {};
   if (!isFields(body)) throw invalid('The body must be a JSON object, in UTF-8 and not compressed.');

@@ -17,7 +17,7 @@ export function headersFor(headers: IncomingHttpHeaders): HeaderMap {
   return kept;
 }
 
-/** Throws a `HttpError` for a query that may not go on to the provider. */
+/** Throws an `HttpError` for a query that may not go on to the provider. */
 export function checkQuery(query: string): void {
   if (query !== '' && !query.split('&').every((parameter) => PARAMETER.test(parameter)))
     throw invalid("A query may have only beta and api-version. Put any other in the gateway's upstream.");

@@ -1,7 +1,6 @@
+import { firstInstant, isTimeZone } from '@pawl/kit';
 import { type Command, InvalidArgumentError } from 'commander';
 import { addPeriodOptions } from './inputs.ts';
-
-const DAY_MS = 86_400_000;
 
 /** Adds `--since`, `--until` and `--time-zone`. A date with no time is then of that zone, so that a month is its month. */
 export function addZonedPeriodOptions(command: Command): Command {
@@ -14,7 +13,7 @@ export function addZonedPeriodOptions(command: Command): Command {
       const { timeZone } = command.opts<{ timeZone?: string }>();
       for (const [name, text] of typed)
         if (timeZone && /^\d{4}-\d\d-\d\d$/.test(text))
-          command.setOptionValue(name, dayStart(text, timeZone));
+          command.setOptionValue(name, firstInstant(Date.parse(text), timeZone));
     });
 }
 
@@ -23,19 +22,7 @@ export function clockIn(at: number, timeZone: string): string {
   return new Date(at).toLocaleString('sv-SE', { timeZone });
 }
 
-/** The first moment of a date, by the offset of the day before or the day after. Clocks may change at midnight. */
-function dayStart(date: string, timeZone: string): number {
-  const midnight = Date.parse(date);
-  const shown = (at: number): number => Date.parse(`${clockIn(at, timeZone).replace(' ', 'T')}Z`);
-  const starts = [midnight - DAY_MS, midnight + DAY_MS].map((at) => midnight - (shown(at) - at));
-  return Math.min(...starts.filter((at) => shown(at) >= midnight));
-}
-
 function zone(name: string): string {
-  try {
-    clockIn(0, name);
-    return name;
-  } catch {
-    throw new InvalidArgumentError('Use a name such as Europe/Paris.');
-  }
+  if (isTimeZone(name)) return name;
+  throw new InvalidArgumentError('Use a name such as Europe/Paris.');
 }
