@@ -68,7 +68,7 @@ async function pruneShard(
   await ledger.requireWhole(shard);
   const pruned = await readCut(store);
   const stretch = { after: pruned.through, last: await lastSeq(store) };
-  const counters = await snapshotCounters(store);
+  const counters = await snapshotCounters(shard);
   const tally = new Tally(rulebook, (key) => counters.get(key)?.createdAt);
   await loadBaseline(store, pruned, tally);
 

@@ -1,4 +1,4 @@
-import { NeedKeys, type Operation, Txn } from '../engine/txn.ts';
+import { LateKey, NeedKeys, type Operation, Txn } from '../engine/txn.ts';
 import type { Commit, Entry } from '../stores/store.ts';
 
 const MAX_KEYS = 200;
@@ -84,13 +84,14 @@ export class Batch {
     for (;;) {
       const txn = new Txn(this.keys, entries, now);
       const clean = this.tickets.every((ticket, index) => {
-        if (ticket.finished || results[index] instanceof Thrown) return true;
+        if (ticket.finished || results[index] instanceof Thrown || results[index] instanceof NeedKeys)
+          return true;
         try {
           results[index] = ticket.operation.apply(txn);
           ticket.sent ||= !(results[index] instanceof NeedKeys);
           return true;
         } catch (error) {
-          results[index] = new Thrown(error);
+          results[index] = error instanceof LateKey ? error.need : new Thrown(error);
           return false;
         }
       });

@@ -21,6 +21,16 @@ export class NeedKeys {
   }
 }
 
+/** Ends an operation that finds, part of the way through, that it needs another key. It is applied afresh with that key. */
+export class LateKey extends Error {
+  readonly need: NeedKeys;
+
+  constructor(key: string) {
+    super(`The key ${key} is not locked.`);
+    this.need = new NeedKeys([key]);
+  }
+}
+
 /** One step of the engine: a pure function of the state under its keys and the time. */
 export interface Operation<T> {
   /** The keys that it may read or write. */
@@ -70,6 +80,12 @@ export class Txn {
 
   get<T>(key: string): T | undefined {
     return this.entry(key)?.value as T | undefined;
+  }
+
+  /** Reads a key that is seldom needed, and so is not among an operation's keys. */
+  getLate<T>(key: string): T | undefined {
+    if (!this.#locked.has(key)) throw new LateKey(key);
+    return this.get(key);
   }
 
   put(key: string, value: unknown, expiresAt?: number, list?: string): void {

@@ -1,7 +1,7 @@
 import type { Shard } from '../commit/shards.ts';
 import type { AuditEvent, Scope } from '../engine/events.ts';
 import { readTime } from '../engine/operations/read.ts';
-import { Txn } from '../engine/txn.ts';
+import { type NeedKeys, Txn } from '../engine/txn.ts';
 
 const KEYS_AT_ONCE = 200;
 
@@ -29,6 +29,8 @@ export interface Listing<Row> {
   version?: string;
   /** With fewer rows than this, any new page has them all read again. */
   fewRows?: number;
+  /** The other key that reading an entry takes, if any. */
+  otherKey?: (txn: Txn, key: string) => string | undefined;
   /** Undefined for an entry that is gone, or has left the list. */
   read: (txn: Txn, key: string) => Listed<Row> | undefined;
   /** Makes a reader of events, which keeps in `keys` those that they may have changed. */
@@ -41,28 +43,33 @@ export type Found<Row> = (readonly [key: string, listed: Listed<Row> | undefined
 /** Reads entries as they are now, in the order of their keys. */
 export async function readListed<Row>(
   { committer }: Shard,
-  { read }: Listing<Row>,
+  { read, otherKey }: Listing<Row>,
   all: readonly string[],
 ): Promise<Found<Row>> {
   const found: Found<Row> = [];
   for (let start = 0; start < all.length; start += KEYS_AT_ONCE) {
     const keys = all.slice(start, start + KEYS_AT_ONCE);
-    const apply = (txn: Txn): Found<Row> => keys.map((key) => [key, read(txn, key)]);
-    found.push(...(await committer.submit({ keys, repeatable: true, apply })));
+    const apply = (txn: Txn): Found<Row> | NeedKeys =>
+      txn.lacks(keys.flatMap((key) => otherKey?.(txn, key) ?? [])) ??
+      keys.map((key) => [key, read(txn, key)] as const);
+    found.push(...(await committer.submit<Found<Row>>({ keys, repeatable: true, apply })));
   }
   return found;
 }
 
 /** Every entry of a shard, a page at a time. */
-export async function* listAll<Row>(
-  { store, committer }: Shard,
-  { lists, read }: Listing<Row>,
-): AsyncGenerator<Found<Row>> {
-  const now = await committer.submit(readTime);
-  for (const list of lists)
-    for await (const page of store.entries(list))
-      yield page.map(([key, entry]) => [
-        key,
-        read(new Txn(new Set([key]), new Map([[key, entry]]), now), key),
-      ]);
+export async function* listAll<Row>(shard: Shard, listing: Listing<Row>): AsyncGenerator<Found<Row>> {
+  const now = await shard.committer.submit(readTime);
+  for (const list of listing.lists) {
+    for await (const page of shard.store.entries(list)) {
+      const found: Found<Row> = [];
+      const partial: string[] = [];
+      for (const [key, entry] of page) {
+        const txn = new Txn(new Set([key]), new Map([[key, entry]]), now);
+        if (listing.otherKey?.(txn, key)) partial.push(key);
+        else found.push([key, listing.read(txn, key)]);
+      }
+      yield [...found, ...(await readListed(shard, listing, partial))];
+    }
+  }
 }

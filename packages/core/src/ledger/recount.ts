@@ -4,10 +4,10 @@ import type { Scope } from '../engine/events.ts';
 import { describeKey, LISTS } from '../engine/keys.ts';
 import { readTime } from '../engine/operations/read.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
-import { unpack } from '../engine/rules/limit/credit-list.ts';
+import { CreditList, reserveKey, type StoredCredit } from '../engine/rules/limit/credit-list.ts';
 import type { StoredCounter } from '../engine/rules/limit/stored-counter.ts';
 import { NO_CREDITS } from '../engine/rules/limit/stored-credits.ts';
-import type { Store } from '../stores/store.ts';
+import type { Operation } from '../engine/txn.ts';
 import { formatAmount, units } from '../values/amount.ts';
 import { loadBaseline } from './baseline.ts';
 import { firstMismatch, type Unspent } from './credit-tally.ts';
@@ -37,27 +37,46 @@ interface Snapshot {
   credits: Unspent;
 }
 
-export async function snapshotCounters(store: Store): Promise<Map<string, Snapshot>> {
+export async function snapshotCounters({ store, committer }: Shard): Promise<Map<string, Snapshot>> {
   const counters = new Map<string, Snapshot>();
   for await (const page of store.entries(LISTS.counters)) {
+    const partial: string[] = [];
     for (const [key, { value }] of page) {
-      const { scope, createdAt, totals, holds, credits = NO_CREDITS } = value as StoredCounter;
-      const sum = (amounts: string[]): bigint => amounts.reduce((total, amount) => total + units(amount), 0n);
-      // What a cover holds on a credit is among the allowance's holds too.
-      const onCredits =
-        sum(credits.inUse.map(({ held }) => held)) - sum(credits.covers.map(([, amount]) => amount));
-      counters.set(key, {
-        scope,
-        createdAt,
-        spent: sum([totals.at(-1) ?? '0', credits.totals.at(-1) ?? '0']),
-        held: sum(holds.map(([, amount]) => amount)) + onCredits,
-        credits: unpack(credits)
-          .filter(({ left }) => left !== '0')
-          .map(({ id, left }) => [id, left]),
-      });
+      const counter = value as StoredCounter;
+      if (counter.credits?.reserve) partial.push(key);
+      else counters.set(key, snapshotOf(counter, counter.credits?.inUse));
     }
+    for (const found of await Promise.all(partial.map((key) => committer.submit(snapshotWithReserve(key)))))
+      if (found) counters.set(...found);
   }
   return counters;
+}
+
+function snapshotWithReserve(key: string): Operation<[string, Snapshot] | undefined> {
+  return {
+    keys: [key, reserveKey(key)],
+    repeatable: true,
+    apply(txn) {
+      const shared = txn.shared<StoredCounter>(key);
+      shared.requireCurrent();
+      const { value } = shared;
+      return value && [key, snapshotOf(value, new CreditList(txn, key, value.credits ?? NO_CREDITS).all())];
+    },
+  };
+}
+
+function snapshotOf(counter: StoredCounter, list: readonly StoredCredit[] = []): Snapshot {
+  const { scope, createdAt, totals, holds, credits = NO_CREDITS } = counter;
+  const sum = (amounts: string[]): bigint => amounts.reduce((total, amount) => total + units(amount), 0n);
+  // What a cover holds on a credit is among the allowance's holds too.
+  const onCredits = sum(list.map(({ held }) => held)) - sum(credits.covers.map(([, amount]) => amount));
+  return {
+    scope,
+    createdAt,
+    spent: sum([totals.at(-1) ?? '0', credits.totals.at(-1) ?? '0']),
+    held: sum(holds.map(([, amount]) => amount)) + onCredits,
+    credits: list.filter(({ left }) => left !== '0').map(({ id, left }) => [id, left]),
+  };
 }
 
 /**
@@ -72,7 +91,7 @@ export async function recount(
   const { store } = shard;
   const pruned = await readCut(store);
   const start = Math.max(await lastSeq(store), pruned.through);
-  const counters = await snapshotCounters(store);
+  const counters = await snapshotCounters(shard);
   const whole = { after: pruned.through, last: await lastSeq(store) };
   const now = await shard.committer.submit(readTime);
   const tally = new Tally(rulebook, (key) => counters.get(key)?.createdAt);

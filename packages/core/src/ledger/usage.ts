@@ -3,7 +3,9 @@ import type { AuditEvent } from '../engine/events.ts';
 import { LISTS } from '../engine/keys.ts';
 import { standingOf } from '../engine/operations/standings.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
+import { reserveKey } from '../engine/rules/limit/credit-list.ts';
 import { Limit } from '../engine/rules/limit/limit.ts';
+import type { StoredCounter } from '../engine/rules/limit/stored-counter.ts';
 import type { Usage } from '../engine/rules/limit/usage.ts';
 import { hashOf } from '../values/hash.ts';
 import type { Ledger } from './ledger.ts';
@@ -38,6 +40,7 @@ export function counters({ shards }: Ledger, rulebook: Rulebook): Listing<Usage>
     table: 'counters',
     lists: [LISTS.counters],
     version: hashOf(JSON.stringify(written, (name, value: unknown) => (name === 'was' ? undefined : value))),
+    otherKey: (txn, key) => txn.shared<StoredCounter>(key).value?.credits?.reserve && reserveKey(key),
     read(txn, key) {
       const { usage, changesAt: staleAt = 0 } = standingOf(txn, rulebook, key) ?? {};
       if (usage === undefined) return undefined;

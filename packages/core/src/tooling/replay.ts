@@ -18,7 +18,7 @@ import { presumedSuccession } from '../engine/recorded/outline-of.ts';
 import { blindSpot } from '../engine/rule-types.ts';
 import { Rulebook } from '../engine/rulebook.ts';
 import { Limit } from '../engine/rules/limit/limit.ts';
-import { NeedKeys, type Operation, Txn } from '../engine/txn.ts';
+import { LateKey, NeedKeys, type Operation, Txn } from '../engine/txn.ts';
 import { type Entry, isLive } from '../stores/store.ts';
 import { NarrowedRulebook } from './narrowed-rulebook.ts';
 import { changeIn } from './replay-operators.ts';
@@ -189,7 +189,13 @@ export class Replay {
         if (entry && !isLive(entry, now)) this.#state.delete(key);
       }
       const txn = new Txn(keys, this.#state, now);
-      const result = operation.apply(txn);
+      let result: T | NeedKeys;
+      try {
+        result = operation.apply(txn);
+      } catch (error) {
+        if (!(error instanceof LateKey)) throw error;
+        result = error.need;
+      }
       if (result instanceof NeedKeys) {
         for (const key of result.keys) keys.add(key);
         continue;

@@ -2,14 +2,14 @@ import { AdminError } from '../admin-error.ts';
 import type { Signed } from '../events.ts';
 import type { Group } from '../rules/common/per.ts';
 import { Counter } from '../rules/limit/counter.ts';
-import { isLive } from '../rules/limit/credit-list.ts';
+import { isLive, reserveKey } from '../rules/limit/credit-list.ts';
 import type { Limit } from '../rules/limit/limit.ts';
 import { type Receipt, receiptKey } from '../rules/limit/receipts.ts';
 import { type Usage, usageOf } from '../rules/limit/usage.ts';
 import { DISORDER_MS } from '../shared-state.ts';
 import type { Operation, Txn } from '../txn.ts';
 
-/** Every call on a counter carries its credits. */
+/** A counter's reserve is read and written whole. */
 const MAX_CREDITS = 1000;
 
 /** Gives one group its own maximum, for good or for a while, or with no amount the rule's again. */
@@ -55,18 +55,18 @@ export function topUpLimit(
     counter.keep(limit.keepMs + ttlMs, group.scope);
     const credits = counter.editCredits();
     limit.note(counter, limit.allowanceOf(counter, txn.now), txn.now);
-    const lapsed = credits
+    const lapsed = credits.list
       .all()
       .filter((credit) => credit.left === '0' || !isLive(credit, txn.now - DISORDER_MS))
       .filter((credit) => credit.held === '0' && !credits.isInUse(credit))
       .map((credit) => credit.id);
-    if (credits.all().length - lapsed.length >= MAX_CREDITS)
+    if (credits.list.all().length - lapsed.length >= MAX_CREDITS)
       throw new AdminError(
         'invalid_input',
         `A scope can have at most ${MAX_CREDITS} credits with something left.`,
       );
-    credits.edit({ drop: lapsed });
-    credits.edit({ add: { id, amount, left: amount, held: '0', expiresAt } });
+    credits.list.drop(lapsed);
+    credits.list.add({ id, amount, left: amount, held: '0', expiresAt });
     txn.put(key, { scope: group.scope, amount, expiresAt } satisfies Receipt);
     txn.events.push({
       type: 'top_up',
@@ -92,9 +92,9 @@ export function revokeCredit(limit: Limit, group: Group, id: string, signed: Sig
       throw new AdminError('not_found', 'That scope has had no top-up with that id.');
     if (receipt.revoked) return;
     txn.put(key, { ...receipt, revoked: true });
-    if (counter.credits?.find(id)) {
+    if (counter.credits?.list.find(id)) {
       limit.note(counter, limit.allowanceOf(counter, txn.now), txn.now);
-      counter.editCredits().edit({ revoke: id });
+      counter.editCredits().list.revoke(id);
     }
     txn.events.push({
       type: 'revoke',
@@ -114,7 +114,7 @@ function changeCounter(
   change: (txn: Txn, counter: Counter) => void,
 ): Operation<Usage> {
   return {
-    keys: [group.key, ...moreKeys],
+    keys: [group.key, reserveKey(group.key), ...moreKeys],
     apply(txn) {
       change(txn, txn.draft(group.key, Counter));
       return usageOf(txn, limit, group);

@@ -43,7 +43,7 @@ export class Counter implements Draft {
     this.#stored = this.#shared.value;
     this.#history = new History(this.#stored);
     this.#holds = new Holds(this.#stored);
-    this.#credits = this.#stored?.credits && new Credits(this.#stored.credits, txn.now);
+    this.#credits = this.#stored?.credits && new Credits(txn, key, this.#stored.credits);
     this.#scope = this.#stored?.scope;
     this.#extras = this.#stored?.extras;
     this.#expiresAt = this.#shared.expiresAt;
@@ -65,7 +65,7 @@ export class Counter implements Draft {
   /** The credits, in order to change their list. */
   editCredits(): Credits {
     this.#isDecisive = true;
-    return (this.#credits ??= new Credits(NO_CREDITS, this.#txn.now));
+    return (this.#credits ??= new Credits(this.#txn, this.key, NO_CREDITS));
   }
 
   get extras(): CounterExtras | undefined {
@@ -125,7 +125,9 @@ export class Counter implements Draft {
     const merged = [this.#history.compact(exactFrom, now), this.#holds.compact(exactFrom, now)];
     if (merged.includes(true)) this.#compacts = [exactFrom, now];
     if (this.#holds.gather(from, cellMs, now)) this.#gathers = [from, cellMs, now];
-    if (this.#credits) this.#credits.compacts = [exactFrom, now];
+    if (this.#credits === undefined) return;
+    this.#credits.compacts = [exactFrom, now];
+    this.#credits.list.tidy();
   }
 
   /** Adds to the hold at `time`, or with a negative amount takes from it. */
@@ -160,9 +162,10 @@ export class Counter implements Draft {
   }
 
   flush(): void {
-    const credits = this.#credits?.step();
+    const credits = this.#scope && this.#credits?.step(this.#scope);
+    if (credits?.list) this.#isDecisive = true;
     if (this.#credits) {
-      if (this.#credits.isContested) this.decideAlone();
+      if (this.#credits.isContested || this.#credits.list.isTidied) this.decideAlone();
       // Room that comes free in one place makes none in another, so no release is set against what is taken.
       const { weight, room } = this.#credits.taken();
       this.#weight = atLeastZero(this.#weight) + weight;

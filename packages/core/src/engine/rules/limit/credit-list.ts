@@ -1,7 +1,13 @@
 /*
- * Every commit on a counter reads and writes its credits, and a call draws on the first one or two. So only those
- * are stored as objects. The ones before and after them are text, which is passed on unread.
+ * Every commit on a counter reads and writes it, and a call draws on one or two credits. So a counter has only the
+ * credits in use. Those before and after them are in its reserve, an entry that is read when they are needed.
  */
+import type { Scope } from '../../events.ts';
+import { DISORDER_MS } from '../../shared-state.ts';
+import type { Txn } from '../../txn.ts';
+
+/** A hold may reach this far into later credits again and again without their going back to the reserve. */
+const MAX_IDLE = 8;
 
 /** A top-up: an amount that is spent once, whatever the period. */
 export interface StoredCredit {
@@ -14,72 +20,135 @@ export interface StoredCredit {
   revoked?: true | undefined;
 }
 
-/** A counter's credits, soonest expiry first. */
-export interface CreditList {
-  /** The next to be spent, and all that calls hold. */
+/** What a counter has of its credits. */
+export interface StoredList {
+  /** The next to be spent, and all that calls hold, soonest expiry first. */
   inUse: readonly StoredCredit[];
-  packed?: readonly [ended: string, later: string] | undefined;
+  /** Whether the reserve has later credits, or only ones that have ended. */
+  reserve?: 'later' | 'ended' | undefined;
+}
+
+/** A new list, as a step. A credit that stays in use keeps its figures, which other processes may have changed. */
+export interface Arrangement extends Pick<StoredList, 'reserve'> {
+  inUse: readonly (StoredCredit | Pick<StoredCredit, 'id' | 'revoked'>)[];
+}
+
+interface Reserve {
+  scope: Scope;
+  ended: readonly StoredCredit[];
+  later: readonly StoredCredit[];
+}
+
+export function reserveKey(counter: string): string {
+  return `reserve:${counter}`;
 }
 
 export function isLive({ revoked, expiresAt = Infinity }: StoredCredit, now: number): boolean {
   return !revoked && expiresAt > now;
 }
 
-/** Whether a call holds some of a credit, or still can. */
-export function isUsable(credit: StoredCredit, now: number): boolean {
-  return credit.held !== '0' || (credit.left !== '0' && isLive(credit, now));
-}
+/** A counter's credits, soonest expiry first, with the figures that they had before this commit. */
+export class CreditList {
+  /** Those in use, until the others are needed. */
+  known: readonly StoredCredit[];
+  /** Whether credits go back to the reserve, which takes their exact figures. */
+  isTidied = false;
+  readonly #txn: Txn;
+  readonly #counter: string;
+  readonly #stored: StoredList;
+  #isWhole: boolean;
+  #isEdited = false;
 
-export function unpack({ inUse, packed }: CreditList): readonly StoredCredit[] {
-  return packed ? [...creditsIn(packed[0]), ...inUse, ...creditsIn(packed[1])] : inUse;
-}
+  constructor(txn: Txn, counter: string, stored: StoredList) {
+    this.#txn = txn;
+    this.#counter = counter;
+    this.#stored = stored;
+    this.known = stored.inUse;
+    this.#isWhole = stored.reserve === undefined;
+  }
 
-export function pack(all: readonly StoredCredit[], now: number): CreditList {
-  const first = all.findIndex((credit) => isUsable(credit, now));
-  const start = first < 0 ? all.length : first;
-  const end =
-    Math.max(
-      start,
-      all.findLastIndex(({ held }) => held !== '0'),
-    ) + 1;
-  const packed = [textOf(all.slice(0, start)), textOf(all.slice(end))] as const;
-  return { inUse: all.slice(start, end), packed: packed[0] || packed[1] ? packed : undefined };
-}
+  /** Whether a credit that is not known yet may still be spent. */
+  get hasMore(): boolean {
+    return !this.#isWhole && this.#stored.reserve === 'later';
+  }
 
-/** A row for each credit. Its id, amount and expiry each begin with how much they share with the row above. */
-function textOf(credits: readonly StoredCredit[]): string {
-  let above: string[] = [];
-  const rows = credits.map(({ id, amount, left, expiresAt, revoked }) => {
-    const cells = [id.replaceAll(/[%, ]/g, encodeURIComponent), amount, expiresAt?.toString(36) ?? ''];
-    const short = cells.map((cell, column) => shortened(cell, above[column]));
-    above = cells;
-    return [...short, left === amount ? '' : left, revoked].join(' ').trimEnd();
-  });
-  return rows.join(',');
-}
+  all(): readonly StoredCredit[] {
+    if (this.#isWhole) return this.known;
+    const { ended = [], later = [] } = this.#reserve() ?? {};
+    this.#isWhole = true;
+    return (this.known = [...ended, ...this.known, ...later]);
+  }
 
-function creditsIn(text: string): StoredCredit[] {
-  let [name, amount, expiry] = ['', '', ''];
-  return (text === '' ? [] : text.split(',')).map((row) => {
-    const cells = row.split(' ');
-    [name, amount, expiry] = [whole(cells[0], name), whole(cells[1], amount), whole(cells[2], expiry)];
-    return {
-      id: name.includes('%') ? decodeURIComponent(name) : name,
-      amount,
-      left: cells[3] || amount,
-      held: '0',
-      expiresAt: expiry ? Number.parseInt(expiry, 36) : undefined,
-      revoked: cells[4] ? true : undefined,
-    };
-  });
-}
+  find(id: string): StoredCredit | undefined {
+    for (const credit of this.known) if (credit.id === id) return credit;
+    return this.all().find((credit) => credit.id === id);
+  }
 
-function shortened(cell: string, above: string = ''): string {
-  let shared = 0;
-  while (shared < Math.min(cell.length, 35) && cell[shared] === above[shared]) shared++;
-  return shared.toString(36) + cell.slice(shared);
-}
+  add(credit: StoredCredit): void {
+    const list = this.all();
+    const place = list.findLastIndex(
+      ({ expiresAt = Infinity }) => expiresAt <= (credit.expiresAt ?? Infinity),
+    );
+    this.#edit(list.toSpliced(place + 1, 0, credit));
+  }
 
-function whole(short: string = '', above: string): string {
-  return above.slice(0, Number.parseInt(short.charAt(0), 36)) + short.slice(1);
+  revoke(id: string): void {
+    this.#edit(this.all().map((credit) => (credit.id === id ? { ...credit, revoked: true } : credit)));
+  }
+
+  drop(ids: readonly string[]): void {
+    this.#edit(this.all().filter(({ id }) => !ids.includes(id)));
+  }
+
+  /** Puts away the credits in use that have ended, and idle ones if there are many. */
+  tidy(): void {
+    const { inUse } = this.#stored;
+    const [first] = inUse;
+    if (first === undefined || this.isTidied) return;
+    if (this.#isUsable(first) && inUse.length - inUse.findLastIndex(({ held }) => held !== '0') <= MAX_IDLE)
+      return;
+    this.#edit(this.all());
+    this.isTidied = true;
+  }
+
+  /** Writes the reserve if the list has changed, or if a credit that was not in use is among the `moved`. */
+  arrange(scope: Scope, moved: readonly string[]): Arrangement | undefined {
+    const { inUse: before } = this.#stored;
+    if (this.known === before && !this.#isEdited) return undefined;
+    const wasInUse = new Set(before.map(({ id }) => id));
+    if (!this.#isEdited && moved.every((id) => wasInUse.has(id))) return undefined;
+
+    const all = this.all();
+    const next = all.find((credit) => this.#isUsable(credit));
+    const isInUse = (credit: StoredCredit): boolean =>
+      credit === next ||
+      moved.includes(credit.id) ||
+      (this.isTidied ? credit.held !== '0' : wasInUse.has(credit.id));
+    const end = all.findLastIndex(isInUse) + 1 || all.length;
+    const start = all.some(isInUse) ? all.findIndex(isInUse) : end;
+    const [ended, later] = [all.slice(0, start), all.slice(end)];
+    const reserve = later.length > 0 ? 'later' : ended.length > 0 ? 'ended' : undefined;
+    if (reserve) this.#txn.put(reserveKey(this.#counter), { scope, ended, later } satisfies Reserve);
+    else this.#txn.delete(reserveKey(this.#counter));
+    const inUse = all
+      .slice(start, end)
+      .map((one) => (wasInUse.has(one.id) ? { id: one.id, revoked: one.revoked } : one));
+    return { inUse, reserve };
+  }
+
+  #edit(list: readonly StoredCredit[]): void {
+    // It is written at the end of the commit, when it is too late to ask for it.
+    this.#reserve();
+    this.known = list;
+    this.#isEdited = true;
+  }
+
+  #reserve(): Reserve | undefined {
+    return this.#txn.getLate(reserveKey(this.#counter));
+  }
+
+  /** Whether a call holds some of a credit, or one whose commit is still on its way can. */
+  #isUsable(credit: StoredCredit): boolean {
+    return credit.held !== '0' || (credit.left !== '0' && isLive(credit, this.#txn.now - DISORDER_MS));
+  }
 }

@@ -287,7 +287,31 @@ describe('an alert', () => {
   });
 });
 
-test('keeps the credits that no call is using short, and spends them in order whatever their ids', async () => {
+test.each([1, -1])('a call writes no more with 200 credits than with two (order %i)', async (order) => {
+  const written = async (count) => {
+    const credits = times(count, (n) => [`purchase-${n}`, 3, `${500 + order * n}d`]);
+    const rig = await withCredits(credits, { ...PLAN, max: '0' });
+    await rig.guard.settle((await rig.begin(spend(3 * count))).id, { happened: false });
+    await rig.codes(...times(count / 2, () => spend(3)), spend(1));
+    const withLock = rig.store.withLock;
+    let bytes = 0;
+    rig.store.withLock = (keys, decide) =>
+      withLock(keys, (entries, now) => {
+        const commit = decide(entries, now);
+        bytes += JSON.stringify([...entries, ...commit.writes]).length;
+        return commit;
+      });
+    expect(await rig.code(spend(1))).toBe('executed');
+    rig.store.withLock = withLock;
+    expect(Object.keys(await left(rig))).toHaveLength(1 + count / 2);
+    expect(await rig.admin.allUsage()).toEqual([await rig.admin.usage('daily', SCOPE)]);
+    expect((await rig.admin.usagePage({})).rows).toMatchObject([{ remaining: `${1.5 * count - 2}` }]);
+    return bytes;
+  };
+  expect(await written(200)).toBeLessThan((await written(2)) + 100);
+});
+
+test('spends credits in order whatever their ids', async () => {
   const ids = ['a b', 'c,d', '%2C', '"é😀', ...times(96, (n) => `purchase-${n}`)];
   const rig = await withCredits(
     ids.map((id, n) => [id, '2.5', n < 99 ? `${n + 1}d` : undefined]),
@@ -302,7 +326,5 @@ test('keeps the credits that no call is using short, and spends them in order wh
   expect(Object.entries(await left(rig)).slice(1)).toEqual(
     ids.slice(6).map((id, n) => [id, n ? '2.5' : '1.5']),
   );
-  const counters = (await Array.fromAsync(rig.store.entries('counters'))).flat();
-  expect(JSON.stringify(counters).length).toBeLessThan(2000);
   expect(await rig.codes(spend('234.1'), spend(234))).toEqual(['limit_exceeded', 'executed']);
 });

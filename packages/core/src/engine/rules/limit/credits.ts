@@ -1,12 +1,13 @@
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
-import { isLive, type StoredCredit, unpack } from './credit-list.ts';
+import type { Scope } from '../../events.ts';
+import type { Txn } from '../../txn.ts';
+import { CreditList, isLive, type StoredCredit } from './credit-list.ts';
 import { type Cells, History, Spends } from './history.ts';
 import {
+  afterMoves,
   type Cover,
-  type CreditEdit,
   creditsAfter,
   type CreditStep,
-  edited,
   type StoredCredits,
 } from './stored-credits.ts';
 
@@ -32,48 +33,38 @@ export class Credits {
   /** Whether this commit has changed which holds are displaced, which it may do only on exact figures. */
   isContested = false;
   compacts: CreditStep['compacts'];
+  readonly list: CreditList;
   readonly spends: Spends = new Spends();
   readonly #stored: StoredCredits;
   readonly #now: number;
-  readonly #edits: CreditEdit[] = [];
   readonly #balances = new Map<string, Balance>();
   #returned: Balance[] = [];
-  /** Those in use, until the others are needed. */
-  #list: readonly StoredCredit[];
-  #isWhole: boolean;
   /** What is held on credits beyond what is left of them, and so has to be kept free on others. */
   #displaced = 0n;
 
-  constructor(stored: StoredCredits, now: number) {
+  constructor(txn: Txn, counter: string, stored: StoredCredits) {
     this.#stored = stored;
-    this.#now = now;
-    this.#list = stored.inUse;
-    this.#isWhole = stored.packed === undefined;
+    this.#now = txn.now;
+    this.list = new CreditList(txn, counter, stored);
     this.covers = stored.covers;
     this.isOwed = stored.owed ?? false;
     for (const credit of stored.inUse) if (credit.held !== '0') this.#balanceOf(credit);
   }
 
-  /** Every credit, soonest expiry first. */
-  all(): readonly StoredCredit[] {
-    if (!this.#isWhole) this.#list = unpack(this.#stored);
-    this.#isWhole = true;
-    return this.#list;
-  }
-
-  find(id: string): StoredCredit | undefined {
-    const isIt = (credit: StoredCredit): boolean => credit.id === id;
-    return this.#list.find(isIt) ?? this.all().find(isIt);
+  /** Every credit that is held or can be spent, and some others, as this commit leaves them. */
+  current(): StoredCredit[] {
+    return afterMoves(this.list.hasMore ? this.list.all() : this.list.known, this.#moves());
   }
 
   isLive(id: string): boolean {
-    const credit = this.find(id);
+    const credit = this.list.find(id);
     return credit !== undefined && isLive(credit, this.#now);
   }
 
   /** What credits have paid for between two times. */
   spent(from: number, until: number = Infinity): bigint {
-    const history = new History(this.toStored());
+    const history = new History(this.#stored);
+    for (const spend of this.spends.toStep()) history.apply(spend);
     return history.since(from) - history.since(until + 1);
   }
 
@@ -82,18 +73,13 @@ export class Credits {
     return this.#balances.has(id) || (left !== '0' && this.#displaced > 0n);
   }
 
-  edit(edit: CreditEdit): void {
-    this.#edits.push(edit);
-    this.#list = edited(this.all(), edit);
-  }
-
   /** What is free of each credit, soonest expiry first, up to `most` in all. */
   free(most?: bigint): Draw[] {
     const next = this.#nextWith(most);
     if (next && most) return [[next.id, most]];
     const draws: Draw[] = [];
     let [displaced, total] = [this.#displaced, 0n];
-    for (const credit of this.#list) {
+    for (const credit of this.list.known) {
       if (most !== undefined && total >= most) break;
       if (credit.left === '0' && !this.#balances.has(credit.id)) continue;
       const isOpen = isLive(credit, this.#now);
@@ -106,8 +92,8 @@ export class Credits {
       if (part > 0n) draws.push([credit.id, part]);
       total += part;
     }
-    if (this.#isWhole || (most !== undefined && total >= most)) return draws;
-    this.all();
+    if (!this.list.hasMore || (most !== undefined && total >= most)) return draws;
+    this.list.all();
     return this.free(most);
   }
 
@@ -124,7 +110,7 @@ export class Credits {
 
   /** What is held on credits that have not ended. */
   held(): bigint {
-    return this.#list
+    return this.list.known
       .filter((credit) => isLive(credit, this.#now))
       .reduce((sum, { id, held }) => sum + units(held) + (this.#balances.get(id)?.held ?? 0n), 0n);
   }
@@ -148,7 +134,7 @@ export class Credits {
 
   /** Lets go of a hold. Until `endSettlement`, it can be taken again. */
   release([id, amount]: Draw): void {
-    const credit = this.find(id);
+    const credit = this.list.find(id);
     if (credit === undefined) return;
     const balance = this.#balanceOf(credit);
     this.isContested ||= balance.free < 0n;
@@ -165,7 +151,7 @@ export class Credits {
   }
 
   unspend(time: number, [id, amount]: Draw): void {
-    const credit = this.find(id);
+    const credit = this.list.find(id);
     if (credit) this.#add(this.#balanceOf(credit), 'spent', -amount);
     this.spends.remove(time, amount);
   }
@@ -183,24 +169,33 @@ export class Credits {
   }
 
   /** What this commit has done, if anything. */
-  step(): CreditStep | undefined {
-    const moves: CreditStep['moves'] = [];
-    for (const [id, { spent, held }] of this.#balances)
-      if (spent !== 0n || held !== 0n) moves.push([id, formatAmount(spent), formatAmount(held)]);
+  step(scope: Scope): CreditStep | undefined {
+    const moves = this.#moves();
+    const list = this.list.arrange(
+      scope,
+      moves.map(([id]) => id),
+    );
     const covers = this.covers === this.#stored.covers ? undefined : this.covers;
     const paid = this.#stored.owed && !this.isOwed ? true : undefined;
-    const [edits, spends] = [this.#edits, this.spends.toStep()];
-    if (edits.length + moves.length + spends.length === 0 && !covers && !paid) return undefined;
-    return { edits, moves, spends, covers, compacts: this.compacts, paid };
+    const spends = this.spends.toStep();
+    if (moves.length + spends.length === 0 && !list && !covers && !paid) return undefined;
+    return { list, moves, spends, covers, compacts: this.compacts, paid };
   }
 
-  toStored(step: CreditStep | undefined = this.step()): StoredCredits {
+  toStored(step: CreditStep | undefined): StoredCredits {
     return step ? creditsAfter(this.#stored, step) : this.#stored;
+  }
+
+  #moves(): CreditStep['moves'] {
+    const moves: CreditStep['moves'] = [];
+    for (const { id, spent, held } of this.#balances.values())
+      if (spent !== 0n || held !== 0n) moves.push([id, formatAmount(spent), formatAmount(held)]);
+    return moves;
   }
 
   /** The first credit, if it can give all of an amount by itself, as it nearly always can. */
   #nextWith(amount: bigint | undefined): Balance | undefined {
-    const [first] = this.#list;
+    const first = this.list.known[0];
     if (amount === undefined || amount <= 0n || this.#displaced > 0n) return undefined;
     const balance = first && isLive(first, this.#now) ? this.#balanceOf(first) : undefined;
     return balance && balance.free >= amount ? balance : undefined;
@@ -210,7 +205,7 @@ export class Credits {
     const free = this.free(amount);
     const draws = free.filter(([id]) => !this.isLive(id));
     let wanted = sumOf(free) - sumOf(draws);
-    for (const credit of this.#list) {
+    for (const credit of this.list.known) {
       if (wanted === 0n) break;
       const balance = isLive(credit, this.#now) ? this.#balances.get(credit.id) : undefined;
       const part = balance ? least(wanted, balance.left - balance.spent) : 0n;
@@ -222,7 +217,7 @@ export class Credits {
 
   /** Displaced holds are kept on later credits. If those have ended since, a call that lets go may still spend them. */
   #returnUnbacked(from: StoredCredit, amount: bigint): void {
-    const all = this.all();
+    const all = this.list.all();
     let unbacked = this.#displaced;
     for (const credit of all)
       if (isLive(credit, this.#now)) unbacked -= atLeastZero(this.#balanceOf(credit).free);

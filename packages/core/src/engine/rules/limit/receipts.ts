@@ -20,8 +20,8 @@ export function receiptKey(counter: string, id: string): string {
 export function restoreCredit(txn: Txn, counter: Counter, id: string): Credits {
   const credits = counter.editCredits();
   counter.requireCurrent();
-  const receipt = credits.find(id) ? undefined : txn.get<Receipt>(receiptKey(counter.key, id));
+  const receipt = credits.list.find(id) ? undefined : txn.get<Receipt>(receiptKey(counter.key, id));
   if (receipt && !receipt.revoked && (receipt.expiresAt ?? Infinity) > txn.now)
-    credits.edit({ add: { id, amount: receipt.amount, left: '0', held: '0', expiresAt: receipt.expiresAt } });
+    credits.list.add({ id, amount: receipt.amount, left: '0', held: '0', expiresAt: receipt.expiresAt });
   return credits;
 }

@@ -3,7 +3,7 @@ import type { LookedUp, Scope } from '../../events.ts';
 import type { Txn } from '../../txn.ts';
 import type { Group } from '../common/per.ts';
 import { allowanceAt, overrideAt, readMax } from './allowance.ts';
-import { isLive, unpack } from './credit-list.ts';
+import { isLive } from './credit-list.ts';
 import { sumOf } from './credits.ts';
 import { roomIn, standingIn } from './funding.ts';
 import type { Limit } from './limit.ts';
@@ -64,7 +64,7 @@ export function usageOf(
   const most = max === undefined ? 0n : readMax(max);
   const room = most === undefined ? undefined : atLeastZero(roomIn(standing, most));
 
-  const all = counter.credits ? unpack(counter.credits.toStored()) : [];
+  const all = counter.credits?.current() ?? [];
   const live = all.filter((credit) => isLive(credit, now) && credit.left !== '0');
   const free = new Map(counter.credits?.free());
   const isOver = (span.until ?? now) < now;
