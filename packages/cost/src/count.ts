@@ -25,7 +25,7 @@ export async function countInSlices(text: string, count: CountSlice, signal?: Ab
       turnEndsAt = performance.now() + TURN_MS;
     }
     const end = sliceEnd(text, start);
-    tokens += count(text.slice(start, end));
+    tokens += count(copyOf(text, start, end));
     start = end;
   }
   return Math.ceil(tokens);
@@ -41,10 +41,18 @@ export function countForHold(text: string, count: CountSlice): number {
   let tokens = 0;
   for (let index = 0; index < samples; index++) {
     const start = Math.floor((index * (text.length - SAMPLE_LENGTH)) / (samples - 1));
-    tokens += count(text.slice(start, start + SAMPLE_LENGTH));
+    tokens += count(copyOf(text, start, start + SAMPLE_LENGTH));
   }
   const scaled = (tokens * text.length) / (samples * SAMPLE_LENGTH);
   return Math.ceil(Math.max(scaled * SAMPLE_MARGIN, countBytes(text)));
+}
+
+/**
+ * A plain slice points into its whole text. Tokenizers remember thousands of rare words, each of which would keep a
+ * prompt in memory. Slicing a joined string makes V8 copy it first.
+ */
+function copyOf(text: string, start: number, end: number): string {
+  return ` ${text.slice(start, end)}`.slice(1);
 }
 
 /** All counts share one queue, so that many at once hold up the event loop no longer than one does. */
