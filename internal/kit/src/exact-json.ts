@@ -1,5 +1,6 @@
 import { exactNumber, parseExactly } from '../../../packages/core/src/values/json-text.ts';
 
+const MAY_HAVE_LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 const LONG_INTEGER = /^-?\d{16,400}$/;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -15,7 +16,9 @@ export interface ExactJson {
 export function parseJson(text: string): unknown {
   try {
     // A byte order mark goes too.
-    return parseExactly(text.trimStart(), (source, value) =>
+    const json = text.trimStart();
+    if (!MAY_HAVE_LONG_INTEGER.test(json)) return JSON.parse(json);
+    return parseExactly(json, (source, value) =>
       !Number.isSafeInteger(value) && LONG_INTEGER.test(source) ? BigInt(source) : value,
     );
   } catch {

@@ -113,15 +113,18 @@ test('an abort ends a long count', async () => {
   await expect(gpt.count(PROSE, { signal: AbortSignal.abort(new Error('left')) })).rejects.toThrow('left');
 });
 
-test.each([countForHold, countInSlices])('way %# of counting leaves no prompt alive in the tokenizer', async (countText) => {
-  setFlagsFromString('--expose-gc');
-  const heapUsed = () => (runInNewContext('gc')(), process.memoryUsage().heapUsed);
-  const count = await tokenizerFor({ provider: 'openai', model: 'gpt-4o' }, undefined).load();
-  const countStart = (text) => (text.startsWith('pneumo') ? count(text) : 1);
-  const before = heapUsed();
-  for (let n = 0; n < 50; n++) {
-    const rareWord = `pneumo${countText.name.toLowerCase()}${'z'.repeat(n)}`;
-    await countText(`${rareWord} ${'word '.repeat(200_000)}`, countStart);
-  }
-  expect(heapUsed() - before).toBeLessThan(10e6);
-});
+test.each([countForHold, countInSlices])(
+  'way %# of counting leaves no prompt alive in the tokenizer',
+  async (countText) => {
+    setFlagsFromString('--expose-gc');
+    const heapUsed = () => (runInNewContext('gc')(), process.memoryUsage().heapUsed);
+    const count = await tokenizerFor({ provider: 'openai', model: 'gpt-4o' }, undefined).load();
+    const countStart = (text) => (text.startsWith('pneumo') ? count(text) : 1);
+    const before = heapUsed();
+    for (let n = 0; n < 50; n++) {
+      const rareWord = `pneumo${countText.name.toLowerCase()}${'z'.repeat(n)}`;
+      await countText(`${rareWord} ${'word '.repeat(200_000)}`, countStart);
+    }
+    expect(heapUsed() - before).toBeLessThan(10e6);
+  },
+);

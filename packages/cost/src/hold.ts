@@ -3,7 +3,7 @@ import { type CostTier, estimate, type ModelCost } from './model-cost.ts';
 import { isStandard } from './service-tiers.ts';
 import type { Tariff } from './tariff.ts';
 import type { Terms } from './terms.ts';
-import type { Units } from './usage.ts';
+import { INPUT_MEDIA, OUTPUT_MEDIA, type Units } from './usage.ts';
 
 /** What is held for the pages or passages that one use of a hosted tool brings into the prompt. */
 const TOKENS_PER_USE = 10_000;
@@ -39,13 +39,10 @@ export function holdFor(tariff: Tariff, size: Size, terms: Terms, source: CostTi
     web_searches: uses('webSearch'),
     storage_searches: uses('fileSearch'),
   };
-  const dearest = (way: string): string | undefined =>
-    ['audio', 'image', 'video']
-      .map((medium) => `${way}_${medium}`)
-      .find((unit) => tariff.has(`${unit}_mtok`));
-  const [inputMedium, outputMedium] = [dearest('input'), dearest('output')];
-  if (outputMedium) units[`${outputMedium}_tokens`] = output;
-  if (inputMedium) units[`${inputMedium}_tokens`] = size.attachmentTokens;
+  const inputMedium = INPUT_MEDIA.find(({ rate }) => tariff.has(rate));
+  const outputMedium = OUTPUT_MEDIA.find(({ rate }) => tariff.has(rate));
+  if (outputMedium) units[outputMedium.unit] = output;
+  if (inputMedium) units[inputMedium.unit] = size.attachmentTokens;
 
   const asked = { serviceTier: isStandard(terms.serviceTier) ? undefined : terms.serviceTier };
   // A request for a cheaper tier may be served, and billed, at the standard one.

@@ -1,4 +1,4 @@
-import { isObject } from './fields.ts';
+import { type Fields, isObject } from './fields.ts';
 
 const MAX_DEPTH = 100;
 const MEDIA_PART =
@@ -25,7 +25,7 @@ export interface Prompt {
  */
 export function readPrompt(input: unknown): Prompt {
   const words: string[] = [];
-  const ancestors = new Set<object>();
+  const ancestors: object[] = [];
   let attachments = 0;
   let cacheWrite: CacheLifetime | undefined;
 
@@ -36,19 +36,20 @@ export function readPrompt(input: unknown): Prompt {
       words.push(String(value));
     } else if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
       if (!inMedia) attachments++;
-    } else if (typeof value === 'object' && value !== null && !ancestors.has(value)) {
-      if (ancestors.size >= MAX_DEPTH) throw new RangeError(`The prompt is nested over ${MAX_DEPTH} deep.`);
+    } else if (typeof value === 'object' && value !== null && !ancestors.includes(value)) {
+      if (ancestors.length >= MAX_DEPTH) throw new RangeError(`The prompt is nested over ${MAX_DEPTH} deep.`);
       const { type } = value as { type?: unknown };
       const isMedia = !inMedia && typeof type === 'string' && MEDIA_PART.test(type);
       if (isMedia) attachments++;
-      ancestors.add(value);
-      for (const [name, field] of Object.entries(value)) {
+      ancestors.push(value);
+      for (const name of Object.keys(value)) {
+        const field = (value as Fields)[name];
         if (field === undefined) continue;
         if (CACHE_MARKS.has(name) && cacheWrite !== '1h') cacheWrite = lifetimeOf(field) ?? cacheWrite;
         if (!Array.isArray(value)) words.push(`${name}:`);
         visit(field, inMedia || isMedia);
       }
-      ancestors.delete(value);
+      ancestors.pop();
     }
   };
   visit(input, false);

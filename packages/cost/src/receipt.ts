@@ -106,8 +106,8 @@ export class Receipt {
     if (isObject(usage) && isObject(usage.inputTokens)) this.#readGiven(usage);
     else if (isObject(usage)) {
       // Anthropic's last event leaves out, or sets to null, what has not changed since its first.
-      const changed = Object.entries(usage).filter(([, count]) => count !== null);
-      this.ownUsage = { ...this.ownUsage, ...Object.fromEntries(changed) };
+      this.ownUsage = { ...this.ownUsage };
+      for (const name of Object.keys(usage)) if (usage[name] !== null) this.ownUsage[name] = usage[name];
       this.isRunning = isRunning;
     }
     const routed = fieldsOf(fieldsOf(reply.trace).promptRouter).invokedModelId;

@@ -4,9 +4,8 @@ import type { Receipt } from './receipt.ts';
 import { isStandard, readTier } from './service-tiers.ts';
 import type { Tariff } from './tariff.ts';
 import { ALWAYS_SEARCHES, type Terms } from './terms.ts';
-import { readUsage, type Units, type UsageReport } from './usage.ts';
+import { INPUT_MEDIA, OUTPUT_MEDIA, readUsage, type Units, type UsageReport } from './usage.ts';
 
-const MEDIA = ['audio', 'image', 'video'];
 /** Up to 2.5, Gemini bills a grounded prompt once, however many searches it takes. */
 const BILLS_ONE_SEARCH = /gemini-[12]/;
 
@@ -109,12 +108,12 @@ function hasUnknownFees({ name }: Tariff, receipt: Receipt, terms: Terms | undef
 function summaryHidesPrice(tariff: Tariff, { units }: UsageReport, terms: Terms | undefined): boolean {
   const { provider, model } = tariff.name;
   const mayBeOneHour = model.includes('claude') && terms?.cacheWrite !== '5m';
-  const hasRates = (way: string): boolean => MEDIA.some((medium) => tariff.has(`${way}_${medium}_mtok`));
+  const hasRate = ({ rate }: { rate: string }): boolean => tariff.has(rate);
   return (
     provider === 'openrouter' ||
     (mayBeOneHour && Boolean(units.cache_write_tokens)) ||
-    hasRates('output') ||
-    (hasRates('input') && terms?.attachments !== 0) ||
+    OUTPUT_MEDIA.some(hasRate) ||
+    (INPUT_MEDIA.some(hasRate) && terms?.attachments !== 0) ||
     (terms !== undefined && (terms.compacts || terms.hosted.length > 0))
   );
 }

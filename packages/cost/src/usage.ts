@@ -27,6 +27,18 @@ export interface UsageReport {
   billedUsd: number | undefined;
 }
 
+/** The price list's names for a medium's tokens and for their rate. */
+interface Medium {
+  unit: string;
+  rate: string;
+}
+
+const mediaOf = (way: string): Medium[] =>
+  ['audio', 'image', 'video'].map((one) => ({ unit: `${way}_${one}_tokens`, rate: `${way}_${one}_mtok` }));
+/** The dearest comes first. */
+export const INPUT_MEDIA: readonly Medium[] = mediaOf('input');
+export const OUTPUT_MEDIA: readonly Medium[] = mediaOf('output');
+
 const ANTHROPIC_FIELDS = [
   'cache_read_input_tokens',
   'cache_creation_input_tokens',
@@ -72,9 +84,11 @@ export function readUsage(usage: unknown, provider: string | undefined): UsageRe
 
 function unitsOf(usage: Fields, provider: string | undefined): Units | undefined {
   try {
-    const counts = Object.entries(translate(usage, provider)).filter(([, count]) => (count ?? null) !== null);
-    if (!counts.every(([, count]) => isCount(count))) return undefined;
-    const units = Object.fromEntries(counts) as Usage;
+    const units: Usage = {};
+    for (const [unit, count] of Object.entries(translate(usage, provider))) {
+      if (isCount(count)) units[unit] = count;
+      else if ((count ?? null) !== null) return undefined;
+    }
     const { input_tokens = 0, output_tokens, cache_read_tokens = 0, cache_write_tokens = 0 } = units;
     const isWhole = input_tokens > 0 && output_tokens !== undefined;
     return isWhole && cache_read_tokens + cache_write_tokens <= input_tokens ? (units as Units) : undefined;

@@ -31,7 +31,12 @@ export function readBody(stream: Readable, maxBytes: number): Promise<Buffer> {
     stream.on('data', keep).on('error', reject).once('close', cutShort);
     stream.once('end', () => {
       stream.off('close', cutShort);
-      resolve(Buffer.concat(chunks));
+      resolve(joined(chunks));
     });
   });
+}
+
+/** Most bodies come in one chunk, which needs no copy. */
+export function joined(chunks: readonly Buffer[]): Buffer {
+  return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
 }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { HeaderMap } from '../http/headers.ts';
-import { BodyTooLargeError } from '../http/read-body.ts';
+import { BodyTooLargeError, joined } from '../http/read-body.ts';
 import { UpstreamFailure } from './failure.ts';
 
 const EVENT_STREAM = /^text\/event-stream/i;
@@ -76,7 +76,7 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
   onResponseEnd(): void {
     this.#isOver = true;
     if (this.#events) return void this.#events.push(null);
-    const bytes = Buffer.concat(this.#chunks.splice(0));
+    const bytes = joined(this.#chunks.splice(0));
     this.#outcome.resolve({ status: this.#status, headers: this.#headers, bytes });
   }
 

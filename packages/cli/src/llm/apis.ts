@@ -1,5 +1,6 @@
-import { type Fields, fieldsOf, isFields, readJson, writeJson } from '@pawl/kit';
+import { type Fields, fieldsOf } from '@pawl/kit';
 import { invalid } from '@pawl/kit/http';
+import { readJsonObject, withFields } from './body.ts';
 
 const MAX_MODEL_LENGTH = 256;
 
@@ -25,16 +26,17 @@ export interface Order {
   body: Fields;
   /** Undefined for an embedding. */
   maxOutputTokens: number | undefined;
-  /** What is sent. It is written anew, so that the provider reads just what was held. */
-  text: string;
+  /** What the provider is sent. */
+  outgoing: Uint8Array | string;
   /** Whether the gateway asked for a stream's usage, which the client then does not expect. */
   hidesUsage: boolean;
 }
 
 /** Reads a request's body. Throws an `HttpError` for one whose cost cannot be held. */
 export function readOrder(api: Api, bytes: Buffer, defaultBound: number): Order {
-  const { value: body, spelled } = readJson(bytes) ?? {};
-  if (!isFields(body)) throw invalid('The body must be a JSON object, in UTF-8 and not compressed.');
+  const json = readJsonObject(bytes);
+  if (json === undefined) throw invalid('The body must be a JSON object, in UTF-8 and not compressed.');
+  const body = json.fields;
   const { model } = body;
   if (typeof model !== 'string' || model === '' || model.length > MAX_MODEL_LENGTH)
     throw invalid(`model must be a name of at most ${MAX_MODEL_LENGTH} characters.`);
@@ -56,7 +58,7 @@ export function readOrder(api: Api, bytes: Buffer, defaultBound: number): Order 
     body,
     // Anthropic takes a bound of zero, to fill a cache.
     maxOutputTokens: boundField === undefined ? undefined : Math.max(1, ...bounds),
-    text: writeJson({ ...fieldsOf(spelled), ...added }),
+    outgoing: withFields(json, added),
     hidesUsage,
   };
 }

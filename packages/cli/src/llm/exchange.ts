@@ -81,8 +81,12 @@ async function exchange(runtime: Runtime, request: IncomingMessage, response: Se
   const { signal } = call;
   try {
     if (response.destroyed || signal.aborted) throw NEVER_SENT;
-    const outgoing = { method: 'POST', path: runtime.pathOf(path, query), body: order.text };
-    const sent = runtime.upstream.send({ ...outgoing, headers: headersFor(headers) });
+    const sent = runtime.upstream.send({
+      method: 'POST',
+      path: runtime.pathOf(path, query),
+      headers: headersFor(headers),
+      body: order.outgoing,
+    });
     signal.addEventListener('abort', () => sent.abort());
     const giveUp = (): void => {
       void call.cancel();

@@ -34,7 +34,9 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
   call.observe({ headers });
   if (events) {
     delete headers['content-length'];
-    response.writeHead(status, headers).flushHeaders();
+    response.writeHead(status, headers);
+    // Where the first event came with the headers, one write takes both.
+    if (events.readableLength === 0) response.flushHeaders();
     await settle(call, await relayEvents(events, to));
     response.end();
   } else {

@@ -11,20 +11,31 @@ const exactJson = JSON as unknown as {
 /** How many times over JSON text inside JSON text is opened. */
 export const MAX_JSON_LAYERS = 8;
 
-/** Text that may have a number which a double would not give back as it was written. */
-const INEXACT_NUMBER = /[:,[]\s*(?:-0|-?\d{16}|-?\d{1,15}[.eE])/;
+/** Every number but a short whole one, and text in a string that looks like one. */
+const DOUBTFUL_NUMBER = /[:,[]\s*((?:-0|-?\d{16}|-?\d{1,15}[.eE])[\d.eE+-]*)(?=[\s,\]}])/g;
 
 /** In valid JSON: a string, with the colon that makes it a field's name, or a number. */
 const SCALAR = /("[^"\\]*(?:\\.[^"\\]*)*")(?=(\s*:)?)|-?\d[\d.eE+-]*/g;
 
 /** Parses JSON, with what `keep` gives in place of each number that would be written back differently. */
 export function parseExactly(text: string, keep: (source: string, value: number) => unknown): unknown {
-  if (!INEXACT_NUMBER.test(text)) return exactJson.parse(text);
+  // A reviver makes parsing several times slower.
+  if (!mayHaveInexact(text)) return exactJson.parse(text);
   return exactJson.parse(text, (_key, value, { source }) =>
-    typeof value === 'number' && (String(value) !== source || Math.abs(value) > Number.MAX_SAFE_INTEGER)
-      ? keep(source, value)
-      : value,
+    typeof value === 'number' && isInexact(source) ? keep(source, value) : value,
   );
+}
+
+function mayHaveInexact(text: string): boolean {
+  DOUBTFUL_NUMBER.lastIndex = 0;
+  for (let match = DOUBTFUL_NUMBER.exec(text); match; match = DOUBTFUL_NUMBER.exec(text))
+    if (isInexact(match[1] as string)) return true;
+  return false;
+}
+
+function isInexact(source: string): boolean {
+  const value = Number(source);
+  return String(value) !== source || Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
 /** A number that keeps its digits when it is written again. */
