@@ -1,6 +1,7 @@
 import { AdminError } from '../admin-error.ts';
 import type { Signed } from '../events.ts';
 import type { Group } from '../rules/common/per.ts';
+import { alertAfterTopUp } from '../rules/limit/alerts.ts';
 import { Counter } from '../rules/limit/counter.ts';
 import { isLive, reserveKey } from '../rules/limit/credit-list.ts';
 import type { Limit } from '../rules/limit/limit.ts';
@@ -67,6 +68,7 @@ export function topUpLimit(
       );
     credits.list.drop(lapsed);
     credits.list.add({ id, amount, left: amount, held: '0', expiresAt });
+    alertAfterTopUp(counter);
     txn.put(key, { scope: group.scope, amount, expiresAt } satisfies Receipt);
     txn.events.push({
       type: 'top_up',

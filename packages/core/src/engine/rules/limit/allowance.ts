@@ -18,6 +18,9 @@ export interface Allowance extends Followed {
   previous?: (Period & { max?: string | undefined }) | undefined;
 }
 
+/** When an alert was given, at what maximum and spend of the allowance, and how many its window had had before. */
+export type Alert = readonly [at: number, max: string, spent: string, earlier: number];
+
 /** What operators and alerts have added to a counter. A change of these fails every decision that did not see it. */
 export interface CounterExtras {
   /** A maximum that replaces the rule's, or `unlimited`. */
@@ -27,6 +30,8 @@ export interface CounterExtras {
   allowance?: Allowance | undefined;
   /** For each percentage, the time before which it is not announced again, or in a looked-up period just after it was. */
   alerted?: Readonly<Record<number, number>> | undefined;
+  /** For each percentage, its latest alert. */
+  alerts?: Readonly<Record<number, Alert>> | undefined;
   /** On a counter that is not per tenant: the hash of the one tenant that has used it, or `*` for several. */
   usedBy?: string | undefined;
 }
@@ -48,7 +53,7 @@ export function revised(stored: Allowance | undefined, next: Allowance): Allowan
     period?.start === next.period?.start &&
     period?.end === next.period?.end &&
     stored.moved === next.moved &&
-    stored.alertAt?.join() === next.alertAt?.join();
+    (stored.alertAt === next.alertAt || stored.alertAt?.join() === next.alertAt?.join());
   if (isSame) return stored;
   const start = next.period?.start ?? 0;
   if (period && start > period.start)

@@ -3,7 +3,7 @@ import type { Scope } from '../../events.ts';
 import { LISTS } from '../../keys.ts';
 import { DECISIVE, DISORDER_MS, type SharedState } from '../../shared-state.ts';
 import type { Draft, Txn } from '../../txn.ts';
-import type { CounterExtras } from './allowance.ts';
+import { type CounterExtras, readMax } from './allowance.ts';
 import { Credits } from './credits.ts';
 import { type Cells, History, Spends } from './history.ts';
 import { Holds, holdsText } from './holds.ts';
@@ -26,6 +26,7 @@ export class Counter implements Draft {
   #scope: Scope | undefined;
   #extras: CounterExtras | undefined;
   #expiresAt: number;
+  #max: { text?: string | undefined; amount?: bigint | undefined } = {};
   // What this commit has done to it, the most that this adds to any window, and the least room that was left.
   readonly #held = new Map<number, bigint>();
   readonly #spends = new Spends();
@@ -70,6 +71,12 @@ export class Counter implements Draft {
 
   get extras(): CounterExtras | undefined {
     return this.#extras;
+  }
+
+  /** Reads a maximum. The calls of one commit nearly always have the same. */
+  readMax(text: string | undefined): bigint | undefined {
+    if (text !== this.#max.text) this.#max = { text, amount: readMax(text) };
+    return this.#max.amount;
   }
 
   spent(from: number): bigint {
@@ -125,9 +132,7 @@ export class Counter implements Draft {
     const merged = [this.#history.compact(exactFrom, now), this.#holds.compact(exactFrom, now)];
     if (merged.includes(true)) this.#compacts = [exactFrom, now];
     if (this.#holds.gather(from, cellMs, now)) this.#gathers = [from, cellMs, now];
-    if (this.#credits === undefined) return;
-    this.#credits.compacts = [exactFrom, now];
-    this.#credits.list.tidy();
+    this.#credits?.compact(exactFrom);
   }
 
   /** Adds to the hold at `time`, or with a negative amount takes from it. */

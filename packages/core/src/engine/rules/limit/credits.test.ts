@@ -276,6 +276,44 @@ describe('an alert', () => {
     ]);
   });
 
+  const LOOKED_UP = { ...ALERTING, max: 'lookup', alertAt: [80, 100] };
+  const ones = (rig, count) => rig.codes(...times(count, () => spend(1)));
+
+  test.each(['lookup', 'override'])('comes again after an upgrade by %s', async (way) => {
+    let max = 5;
+    const rig = new Rig([LOOKED_UP], { lookups: { daily: () => ({ max }) } });
+    const upgrade = (to) => (way === 'lookup' ? (max = to) : rig.admin.override('daily', SCOPE, { max: to, ...OPS }));
+    await ones(rig, 6);
+    await upgrade(50);
+    await ones(rig, 46);
+    // It stays above 80% of this one.
+    await upgrade(52);
+    await ones(rig, 3);
+    expect((await alerts(rig)).join(' ')).toBe('80,4 100,5 80,40 100,50 100,52');
+  });
+
+  test('at 100% comes again when a top-up has run out, and not for its redelivery', async () => {
+    const rig = new Rig([{ ...ALERTING, alertAt: [80, 100] }]);
+    await ones(rig, 11);
+    for (const id of ['a', 'a', 'b', 'c', 'd', 'e']) {
+      await rig.admin.topUp('daily', SCOPE, { id, amount: 2, ...OPS });
+      await ones(rig, 3);
+    }
+    expect((await alerts(rig)).join(' ')).toBe('80,8 100,10 100,12 100,14 100,16 100,18 100,20');
+  });
+
+  test.each([
+    ['goes to and fro', (n) => (n % 2 ? 5 : 20), [2, 2]],
+    ['is always just enough', (n) => n, [4, 4]],
+    ['creeps up', (n) => 5 + n / 1000, [1, 4]],
+  ])('is no storm under a maximum that %s', async (_name, maxAt, most) => {
+    let calls = 0;
+    const rig = new Rig([LOOKED_UP], { lookups: { daily: () => ({ max: maxAt(++calls) }) } });
+    await ones(rig, 100);
+    const given = await alerts(rig);
+    expect([80, 100].map((share) => given.filter(([percent]) => percent === share).length)).toEqual(most);
+  });
+
   test('at 100% waits for the credits', async () => {
     const rig = await withCredits([['a', 5]], ALERTING);
     await rig.codes(spend(10), spend(4), spend(1));

@@ -2,7 +2,7 @@ import { atLeastZero, formatAmount, least, units } from '../../../values/amount.
 import type { Scope } from '../../events.ts';
 import type { Txn } from '../../txn.ts';
 import { CreditList, isLive, type StoredCredit } from './credit-list.ts';
-import { type Cells, History, Spends } from './history.ts';
+import { type Cells, hasOldBuckets, History, Spends } from './history.ts';
 import {
   afterMoves,
   type Cover,
@@ -32,13 +32,13 @@ export class Credits {
   isOwed: boolean;
   /** Whether this commit has changed which holds are displaced, which it may do only on exact figures. */
   isContested = false;
-  compacts: CreditStep['compacts'];
   readonly list: CreditList;
   readonly spends: Spends = new Spends();
   readonly #stored: StoredCredits;
   readonly #now: number;
   readonly #balances = new Map<string, Balance>();
-  #returned: Balance[] = [];
+  #compacts: CreditStep['compacts'];
+  readonly #returned: Balance[] = [];
   /** What is held on credits beyond what is left of them, and so has to be kept free on others. */
   #displaced = 0n;
 
@@ -146,14 +146,19 @@ export class Credits {
   }
 
   endSettlement(): void {
-    for (const balance of this.#returned) balance.returned = 0n;
-    this.#returned = [];
+    while (this.#returned.length > 0) (this.#returned.pop() as Balance).returned = 0n;
   }
 
   unspend(time: number, [id, amount]: Draw): void {
     const credit = this.list.find(id);
     if (credit) this.#add(this.#balanceOf(credit), 'spent', -amount);
     this.spends.remove(time, amount);
+  }
+
+  /** Bounds their size on the counter. */
+  compact(exactFrom: number): void {
+    if (hasOldBuckets(this.#stored.times, exactFrom)) this.#compacts = [exactFrom, this.#now];
+    this.list.tidy();
   }
 
   /** What this commit has taken in all, and the least that is left of any credit that it took from. */
@@ -179,7 +184,7 @@ export class Credits {
     const paid = this.#stored.owed && !this.isOwed ? true : undefined;
     const spends = this.spends.toStep();
     if (moves.length + spends.length === 0 && !list && !covers && !paid) return undefined;
-    return { list, moves, spends, covers, compacts: this.compacts, paid };
+    return { list, moves, spends, covers, compacts: this.#compacts, paid };
   }
 
   toStored(step: CreditStep | undefined): StoredCredits {

@@ -55,6 +55,11 @@ function shareCell(
   return Math.floor(other / cellMs) === Math.floor(time / cellMs);
 }
 
+/** Whether there are more buckets from before `exactFrom` than are kept. */
+export function hasOldBuckets(times: readonly number[], exactFrom: number): boolean {
+  return (times[MAX_OLD_BUCKETS] ?? Infinity) < exactFrom;
+}
+
 /** Of past times in order, the place of the one whose age changes least, in proportion, if it joins the next. */
 export function cheapestMerge(times: readonly number[], now: number): number {
   const ages = times.map((time) => now - time);
@@ -126,7 +131,7 @@ export class History {
   compact(exactFrom: number, now: number): boolean {
     const times = this.#times;
     const { length } = times;
-    while ((times[MAX_OLD_BUCKETS] ?? Infinity) < exactFrom) {
+    while (hasOldBuckets(times, exactFrom)) {
       this.#merge(cheapestMerge(times.slice(0, MAX_OLD_BUCKETS + 1), now));
     }
     return times.length < length;
