@@ -60,16 +60,15 @@ export class Finder {
     const answers = (action.lookups = new Map<string, Found>());
     const unasked: string[] = [];
     return new Promise((resolve) => {
-      const give = ({ id }: Limit, found?: Found): void => {
-        if (found === undefined) unasked.push(id);
-        else if (!answers.has(id)) answers.set(id, found);
-        if (answers.size + unasked.length === lookups.length) resolve(unasked);
+      const give = ({ id }: Limit, found: Found): void => {
+        if (answers.set(id, found).size + unasked.length === lookups.length) resolve(unasked);
       };
-      if (lookups.length === 0) resolve(unasked);
       for (const { limit, isNeeded } of lookups) {
-        if (!isNeeded && !this.#charging.has(`${limit.id} ${action.facts.tool}`)) give(limit);
-        else this.#find(limit, new Request(call, action.facts), give);
+        if (isNeeded || this.#charging.has(`${limit.id} ${action.facts.tool}`))
+          this.#find(limit, new Request(call, action.facts), give);
+        else unasked.push(limit.id);
       }
+      if (answers.size + unasked.length === lookups.length) resolve(unasked);
     });
   }
 
@@ -77,16 +76,16 @@ export class Finder {
     this.#charging.set(`${rule} ${tool}`, true);
   }
 
-  /** Gives what it finds, and may give again after a timeout. An answer from a cache costs no timer. */
+  /** Gives what it finds, once. An answer from a cache costs no timer. */
   #find(limit: Limit, request: Request, give: (limit: Limit, found: Found) => void): void {
     const lookup = this.#lookups.get(limit.id);
     if (lookup === undefined) return give(limit, `is missing. Give the guard lookups: { ${limit.id} }`);
     let timer: NodeJS.Timeout | undefined;
     let isOver = false;
     const end = (found: Found): void => {
+      if (timer) clearTimeout(timer);
+      if (!isOver) give(limit, found);
       isOver = true;
-      clearTimeout(timer);
-      give(limit, found);
     };
     const fail = (error: unknown): void => {
       if (!isOver) this.#onError(error);
@@ -99,13 +98,16 @@ export class Finder {
         fail(error);
       }
     };
-    const giveUp = (): void => {
-      end('did not answer in time');
-      Request.abort(request);
+    const startTimer = (): void => {
+      if (isOver) return;
+      timer = setTimeout(() => {
+        end('did not answer in time');
+        Request.abort(request);
+      }, this.#timeoutMs);
     };
     try {
       Promise.resolve(lookup(request)).then(read, fail);
-      void RESOLVED.then(() => (timer = isOver ? undefined : setTimeout(giveUp, this.#timeoutMs)));
+      void RESOLVED.then(startTimer);
     } catch (error) {
       fail(error);
     }

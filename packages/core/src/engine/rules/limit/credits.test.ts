@@ -282,7 +282,8 @@ describe('an alert', () => {
   test.each(['lookup', 'override'])('comes again after an upgrade by %s', async (way) => {
     let max = 5;
     const rig = new Rig([LOOKED_UP], { lookups: { daily: () => ({ max }) } });
-    const upgrade = (to) => (way === 'lookup' ? (max = to) : rig.admin.override('daily', SCOPE, { max: to, ...OPS }));
+    const upgrade = (to) =>
+      way === 'lookup' ? (max = to) : rig.admin.override('daily', SCOPE, { max: to, ...OPS });
     await ones(rig, 6);
     await upgrade(50);
     await ones(rig, 46);

@@ -4,7 +4,7 @@
  * credit may be spent while the allowance lasts. The holds that this displaces get credit in its place, a cover.
  */
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
-import { cellsAt, maxAt, type Place, readMax, type Stretch, stretchOf } from './allowance.ts';
+import { cellsAt, maxAt, type Place, type Stretch, stretchOf } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { type Credits, type Draw, sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -72,7 +72,9 @@ export function pay(
   const draws = funds ? payFrom(counter, funds, cells, held?.own ?? 0n, time, cost ?? 0n) : [];
   if (funds && funds.credits.covers.length > 0) freeEarlierCovers(counter, funds, now);
   counter.credits?.endSettlement();
-  if (cost !== undefined) counter.spend(time, cost - sumOf(draws.filter(([id]) => id !== ALLOWANCE)), cells);
+  let own = cost ?? 0n;
+  for (const [id, amount] of draws) if (id !== ALLOWANCE) own -= amount;
+  if (cost !== undefined && (own > 0n || draws.length === 0)) counter.spend(time, own, cells);
   return draws;
 }
 
@@ -101,7 +103,7 @@ function fundsOf(counter: Counter, place: Place, time: number, now: number): Fun
   const { credits, extras } = counter;
   if (credits === undefined || extras?.allowance === undefined) return undefined;
   const stretch = stretchOf(extras.allowance, place, time);
-  const max = readMax(maxAt(extras, place, time, now)) ?? NO_MAXIMUM;
+  const max = counter.readMax(maxAt(extras, place, time, now)) ?? NO_MAXIMUM;
   return { credits, max, stretch, standing: standingIn(counter, stretch, now) };
 }
 

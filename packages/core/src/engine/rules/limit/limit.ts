@@ -131,9 +131,9 @@ export class Limit implements Rule, CheckedLimit {
   }
 
   /** A counter's maximum, with its override; undefined for no limit. Credits are apart from it. */
-  maxFor({ extras }: Counter, { max }: Allowance, now: number): bigint | undefined {
-    const text = overrideAt(extras, now) ?? max;
-    return text === this.written.max ? this.#max : readMax(text);
+  maxFor(counter: Counter, { max }: Allowance, now: number): bigint | undefined {
+    const text = overrideAt(counter.extras, now) ?? max;
+    return text === this.written.max ? this.#max : counter.readMax(text);
   }
 
   spanOf({ period, previous }: Allowance, now: number): Span {

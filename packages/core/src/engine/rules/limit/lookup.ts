@@ -9,6 +9,9 @@ const LATEST_TIME = 8.64e15;
 /** How far the host's clock may be ahead of the store's. */
 const CLOCK_SKEW_MS = 60_000;
 
+/** An amount as `formatAmount` spells it. */
+const SHORTEST = /^(?:0|[1-9]\d{0,20})(?:\.\d{0,17}[1-9])?$/;
+
 /** A lookup's answer or, as the end of the sentence "The lookup …", why there is none. */
 export type Found = LookedUp | string;
 
@@ -17,10 +20,8 @@ export function readLookedUp(answer: unknown, needsMax: boolean, needsPeriod: bo
   if (!isObject(answer)) return 'gave no answer';
   const found: LookedUp = {};
   if (needsMax) {
-    const amount = parseAmount(answer.max);
-    if (amount === undefined && answer.max !== 'unlimited')
-      return 'gave no max, which is an amount or unlimited';
-    found.max = amount === undefined ? 'unlimited' : formatAmount(amount);
+    found.max = maxOf(answer.max);
+    if (found.max === undefined) return 'gave no max, which is an amount or unlimited';
   }
   if (needsPeriod) {
     const { start, end } = isObject(answer.period) ? answer.period : {};
@@ -29,6 +30,12 @@ export function readLookedUp(answer: unknown, needsMax: boolean, needsPeriod: bo
       return 'gave no period with a start before its end, as Dates or epoch milliseconds';
   }
   return found;
+}
+
+function maxOf(value: unknown): string | undefined {
+  if (typeof value === 'string' && (SHORTEST.test(value) || value === 'unlimited')) return value;
+  const amount = parseAmount(value);
+  return amount === undefined ? undefined : formatAmount(amount);
 }
 
 function timeOf(value: unknown): number {
