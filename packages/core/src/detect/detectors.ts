@@ -1,4 +1,5 @@
 import { type Detector, detector } from './detector.ts';
+import { PASSWORDS } from './passwords.ts';
 import { phone } from './phone.ts';
 
 /** The kinds of personal data and secrets that Pawl finds by itself. */
@@ -126,7 +127,7 @@ const ssn = detector(/\d{3}(?<!\d-?.{3})([ -])\d\d\1\d{4}(?!\w|-\d)/g, (match) =
   /^(?:000|666|9)|^.{4}00|0000$/.test(match) ? 0 : match.length,
 );
 
-const secret = detector(
+const key = detector(
   new RegExp(
     [
       String.raw`(?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza)[\w-]{20,512}`,
@@ -141,6 +142,12 @@ const secret = detector(
   ),
   (match) => match.length,
 );
+
+const secret: Detector = (text, found) => {
+  let isOver = false;
+  for (const detect of [key, ...PASSWORDS])
+    if (!isOver) detect(text, (...place) => (isOver = found(...place)));
+};
 
 /** The detectors that a policy can name. */
 export const BUILT_IN: Record<(typeof DETECTORS)[number], Detector> = {
