@@ -56,7 +56,8 @@ export class Committer {
   readonly #store: Store;
   readonly #options: CommitterOptions;
   readonly #lostReplies: LostReplies;
-  readonly #inFlight = new Set<Batch>();
+  /** Not a set: one that lives long and keeps changing holds on to old members until a full garbage collection. */
+  #inFlight: Batch[] = [];
   readonly #waiting = new WaitingRoom();
   readonly #refusals = new RepeatedRefusals((counts) =>
     this.submit({ keys: [], apply: (txn) => txn.events.push(...counts) }),
@@ -129,7 +130,7 @@ export class Committer {
 
   async #commit(batch: Batch): Promise<void> {
     batch.startedAt = performance.now();
-    this.#inFlight.add(batch);
+    this.#inFlight.push(batch);
     let again: Ticket[];
     let busy: readonly string[] = [];
     let sent: Sent | undefined;
@@ -194,7 +195,8 @@ export class Committer {
   }
 
   #retire(batch: Batch, again: readonly Ticket[], busy: readonly string[]): void {
-    if (!this.#inFlight.delete(batch)) return;
+    if (!this.#inFlight.includes(batch)) return;
+    this.#inFlight = this.#inFlight.filter((other) => other !== batch);
     for (const key of this.#waiting.putBack(batch, again, busy)) void this.#retryStuck(key);
     this.#schedule();
   }

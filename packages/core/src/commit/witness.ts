@@ -31,7 +31,7 @@ export interface Visit {
 export class Witness {
   readonly #name = randomId();
   readonly #keys: string[] = [];
-  readonly #visits = new Set<Visit>();
+  #visits: Visit[] = [];
   #reached: Reached | undefined;
   /** The latest commits' remarkable events. Older ones go at once, while the garbage collector still finds that cheap. */
   #recent: { mark: Mark; events: AuditEvent[] }[] = [];
@@ -47,13 +47,13 @@ export class Witness {
     if (key === undefined) this.#keys.push((key = `~${this.#name}.${this.#keys.length}`));
     keys.push(key);
     const visit = { reached, key, keys };
-    this.#visits.add(visit);
+    this.#visits.push(visit);
     return visit;
   }
 
   /** If the commit had no answer, the next takes its key, so that it is refused should it arrive after that one. */
   end(visit: Visit): void {
-    this.#visits.delete(visit);
+    this.#visits = this.#visits.filter((other) => other !== visit);
     this.#keys.unshift(...this.#keys.splice(this.#keys.indexOf(visit.key), 1));
   }
 
@@ -91,7 +91,6 @@ export class Witness {
   }
 
   #isInUse(key: string): boolean {
-    for (const { keys } of this.#visits) if (keys.includes(key)) return true;
-    return false;
+    return this.#visits.some(({ keys }) => keys.includes(key));
   }
 }

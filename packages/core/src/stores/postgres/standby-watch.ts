@@ -17,7 +17,7 @@ const WAITING = `select 1 from pg_stat_activity
 export class StandbyWatch {
   readonly #pool: PostgresPool;
   /** The commits that have had no answer, oldest first. Those that failed may still have a backend. */
-  readonly #unanswered = new Set<{ sentAt: number; hasFailed: boolean }>();
+  #unanswered: { sentAt: number; hasFailed: boolean }[] = [];
   #waiting: Promise<void> | undefined;
 
   constructor(pool: PostgresPool) {
@@ -35,11 +35,11 @@ export class StandbyWatch {
     const sent = { sentAt: performance.now(), hasFailed: false };
     let isCancelled = false;
     const listen = ({ routine }: Notice): void => void (isCancelled ||= routine === 'SyncRepWaitForLSN');
-    this.#unanswered.add(sent);
+    this.#unanswered.push(sent);
     client.on('notice', listen);
     try {
       const answer = await commit();
-      this.#unanswered.delete(sent);
+      this.#unanswered = this.#unanswered.filter((other) => other !== sent);
       if (isCancelled) throw new Error('Postgres committed without its synchronous standby.');
       return answer;
     } finally {
@@ -65,7 +65,7 @@ export class StandbyWatch {
         );
       }
     }
-    for (const sent of this.#unanswered) if (sent.hasFailed) this.#unanswered.delete(sent);
+    this.#unanswered = this.#unanswered.filter(({ hasFailed }) => !hasFailed);
   }
 
   #longestMs(): number {
