@@ -1,7 +1,8 @@
 import { type AuditEvent, type Commit, type Decide, type Entry, memoryStore, type Store } from '@pawl/core';
 import { eventsInText } from '../../../../packages/core/src/stores/compact/page.ts';
 import { valueIn } from '../../../../packages/core/src/stores/compact/value.ts';
-import { optimisticLock, type Reply } from '../../../../packages/core/src/stores/optimistic.ts';
+import { optimisticLock } from '../../../../packages/core/src/stores/optimistic.ts';
+import type { Reply } from '../../../../packages/core/src/stores/reply.ts';
 import { type Item, type Proposal, versionWanted } from '../../../../packages/core/src/stores/proposal.ts';
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../../../../packages/core/src/stores/store.ts';
 import { runAfter, runOf, versionOf } from '../../../../packages/core/src/stores/versioned.ts';

@@ -1,6 +1,7 @@
 import { performance } from 'node:perf_hooks';
-import { completed, type Item, type Proposal, proposalOf, type View } from './proposal.ts';
+import { completed, type Proposal, proposalOf, type View } from './proposal.ts';
 import { Remembered } from './remembered.ts';
+import type { Reply } from './reply.ts';
 import {
   type Commit,
   type Decide,
@@ -15,14 +16,6 @@ import type { Versioned } from './versioned.ts';
 /** After losing for this long, a commit gives way so that its batch can be split. */
 const MAX_CONTEST_MS = 1000;
 const MIN_ROUNDS = 4;
-
-/** A server's answer to a proposal. */
-export interface Reply {
-  committed: boolean;
-  now: number;
-  /** What the keys now hold, where they were not as the proposal expected. */
-  fresh: [key: string, current: Versioned | undefined][];
-}
 
 /** What a server says when it is opened. */
 export interface Opened {
@@ -72,11 +65,12 @@ export function optimisticLock(backend: Backend): {
     const reply = await backend.propose(proposal, hints);
     const observed = reply.now - performance.now();
     offset = reply.now < proposal.now ? observed : Math.max(offset, observed);
-    if (reply.committed) memory.keep(proposal.items);
-    if (reply.fresh.length === 0) return reply;
-    const items = new Map(proposal.items.map((item) => [item.key, item]));
-    for (const [key, current] of reply.fresh)
-      memory.set(key, current && completed(current, items.get(key) as Item));
+    const fresh = reply.fresh.length > 0 ? new Map(reply.fresh) : undefined;
+    for (const item of proposal.items) {
+      if (fresh?.has(item.key) && !(reply.committed && item.action === 'delete'))
+        memory.set(item.key, completed(fresh.get(item.key), item));
+      else if (reply.committed) memory.keep(item);
+    }
     return reply;
   }
 

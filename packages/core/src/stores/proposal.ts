@@ -111,15 +111,20 @@ function addChange(item: Item, change: Change, commit: string, isCurrent: boolea
   };
 }
 
+/** A merge as the servers read it, a line for each part. */
+export function mergeText({ run, ceiling, seen, weight, steps, folded }: Merge): string {
+  return `${run}\n${ceiling}\n${seen}\n${weight}\n${steps}\n${folded}\n`;
+}
+
 /** The version that lets an item stand as it is, or undefined if its key must be absent. */
 export function versionWanted({ expected, merge }: Item): string | undefined {
   return merge?.always ? NO_VERSION : expected?.version;
 }
 
 /** What a key holds after a commit, from a reply that may have only the changes which the process had not seen. */
-export function completed(current: Versioned, { expected, merge }: Item): Versioned {
-  const { value, expiresAt, list, steps } = current.entry;
-  if (value !== undefined || expected === undefined || merge === undefined) return current;
+export function completed(current: Versioned | undefined, { expected, merge }: Item): Versioned | undefined {
+  if (!current || current.entry.value !== undefined || !expected || !merge) return current;
+  const { expiresAt, list, steps } = current.entry;
   const run = runOf(current.version);
   const added = run.count - (expected.run ?? runOf(expected.version)).count;
   const unfolded = added === 1 ? 0 : added + (merge.folded === '' ? (expected.unfolded ?? 0) : 0);

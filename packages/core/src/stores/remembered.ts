@@ -26,10 +26,8 @@ export class Remembered {
   }
 
   /** Remembers what a commit wrote. */
-  keep(items: readonly Item[]): void {
-    for (const item of items) {
-      if (item.action !== 'read') this.set(item.key, isFinished(item) ? undefined : item.written);
-    }
+  keep(item: Item): void {
+    if (item.action !== 'read') this.set(item.key, isFinished(item) ? undefined : item.written);
   }
 }
 

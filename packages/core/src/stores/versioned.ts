@@ -4,6 +4,7 @@
  * what they weigh. Its text is the value's, and then a line for each change that has not been folded into it:
  * the version that it was made on, and its steps.
  */
+import { spanIn } from './compact/cells.ts';
 import { type Entry, toEntry } from './store.ts';
 
 /** An entry with its version. Versions never repeat, so a key that comes back is never mistaken. */
@@ -48,6 +49,18 @@ export function ceilingOf(run: Run, tolerance: number): number {
 function sumUp(a: number, b: number): number {
   const sum = a + b;
   return sum - a < b || sum - b < a ? sum + Math.abs(sum) * Number.EPSILON : sum;
+}
+
+/** An entry from its version, expiry, listing and text, with spaces between. Any other text says that there is none. */
+export function parseStored(stored: string): Versioned | undefined {
+  const [head, version = '', expiry, list] = /^(\S+) (\S*) (\S*) /.exec(stored) ?? [];
+  return head === undefined
+    ? undefined
+    : {
+        version,
+        entry: parseEntry(stored.slice(head.length), spanIn(expiry, 0), list),
+        bytes: stored.length,
+      };
 }
 
 /** An entry from the text and the columns that a server keeps it in. A reply may leave the value out. */

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { hashOf } from '../../values/hash.ts';
-import type { Backend, Opened, Reply } from '../optimistic.ts';
-import { isRead, type Item, type Proposal, versionWanted } from '../proposal.ts';
-import { FORMAT, StoreBusyError, TooMuchToRead } from '../store.ts';
-import { parseEntry, type Versioned } from '../versioned.ts';
-import { NULL, rowsUnder, SEPARATOR, SERVER_TIME } from './commit-function.ts';
+import type { Backend, Opened } from '../optimistic.ts';
+import { isRead, type Item, type Merge, mergeText, type Proposal, versionWanted } from '../proposal.ts';
+import { pairsIn, type Reply, replyIn } from '../reply.ts';
+import { FORMAT, StoreBusyError } from '../store.ts';
+import { parseStored } from '../versioned.ts';
+import { listUnder, NULL, SEPARATOR, SERVER_TIME } from './commit-function.ts';
 import { type PostgresClient, type PostgresPool, withClient } from './connection.ts';
 import { formatOf, prepareSchema, quoteSchema } from './migrations.ts';
 import { StandbyWatch } from './standby-watch.ts';
@@ -21,18 +22,6 @@ const OTHER_FORMAT = ['42P01', '42703'];
 const SCHEMA_GONE = ['3F000', '42883', '42P01'];
 
 type Rows = { rows: unknown[] };
-type FreshRow = {
-  key: string;
-  commit_id: string | null;
-  expires_at: number | null;
-  list: string | null;
-  value: string;
-};
-type Answer =
-  | ['committed' | 'stale', number, FreshRow[]]
-  | ['busy', number, string]
-  | ['large', number, [key: string, bytes: number][]]
-  | ['isolation'];
 
 /** Commits through the schema's one function, under transaction-level advisory locks. */
 export function postgresBackend(pool: PostgresPool, schemaName: string, create: boolean): Backend {
@@ -44,7 +33,7 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
   let needsTransaction = false;
   const standby = new StandbyWatch(pool);
 
-  async function send(client: PostgresClient, proposal: Proposal, maxReadBytes: number): Promise<Answer> {
+  async function send(client: PostgresClient, proposal: Proposal, maxReadBytes: number): Promise<string[]> {
     const items = proposal.items.toSorted((a, b) => (a.key < b.key ? -1 : 1));
     const added = items.filter(({ written, expected }) => written && !expected);
     const changed = items.filter(({ written, expected, merge }) => written && expected && !merge?.always);
@@ -60,7 +49,10 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
         items.filter(({ action }) => action === 'delete'),
         ({ key }) => key,
       ),
-      column(items, mergeText),
+      column(
+        items.filter(({ merge }) => merge),
+        mergeLines,
+      ),
       proposal.id,
       proposal.log,
       proposal.now,
@@ -68,8 +60,9 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
       maxReadBytes,
     ];
     const wasTransaction = needsTransaction;
-    const { rows } = await (wasTransaction ? inTransaction(client, values) : prepared(client, values));
-    const answer = JSON.parse((rows[0] as { answer: string }).answer) as Answer;
+    const answer = listIn(await (wasTransaction ? inTransaction(client, values) : prepared(client, values)));
+    // `pg` keeps each query until a full garbage collection.
+    values.length = 0;
     if (answer[0] === 'isolation' && !wasTransaction) {
       needsTransaction = true;
       return send(client, proposal, maxReadBytes);
@@ -99,19 +92,14 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
 
   /** Checks the format and reads the keys in one statement, if the schema is up to date. */
   async function read(client: PostgresClient, keys: readonly string[]): Promise<Opened | undefined> {
-    const sql = `select json_build_array(${formatOf(schema)}, ${SERVER_TIME},
-      current_setting('transaction_isolation'), array(select to_json(item) from ${rowsUnder(schema, '$1::text[]')} as item))::text as answer`;
+    const sql = `select concat_ws(chr(31), coalesce(${formatOf(schema)}, 0), ${SERVER_TIME},
+      current_setting('transaction_isolation'), ${listUnder(schema, '$1::text[]')}) as answer`;
     try {
-      const { rows } = await client.query(sql, [keys]);
-      const [format, now, isolation, found] = JSON.parse((rows[0] as { answer: string }).answer) as [
-        number,
-        number,
-        string,
-        FreshRow[],
-      ];
+      const [format, now, isolation, ...found] = listIn(await client.query(sql, [keys]));
       needsTransaction = isolation !== 'read committed';
-      const entries = new Map(found.map(fromRow));
-      return format === FORMAT ? { now, entries: keys.map((key) => entries.get(key)) } : undefined;
+      if (Number(format) !== FORMAT) return undefined;
+      const stored = new Map(pairsIn(found));
+      return { now: Number(now), entries: keys.map((key) => parseStored(stored.get(key) ?? '')) };
     } catch (error) {
       if (OTHER_FORMAT.includes((error as { code?: string }).code ?? '')) return undefined;
       throw error;
@@ -130,7 +118,7 @@ export function postgresBackend(pool: PostgresPool, schemaName: string, create: 
     async propose(proposal, { maxReadBytes = 0 }) {
       const clearance = isRead(proposal) ? undefined : standby.clearance();
       if (clearance) await clearance;
-      const attempt = (): Promise<Answer> =>
+      const attempt = (): Promise<string[]> =>
         withClient(pool, TIMEOUT_MS, (client) =>
           standby.watch(client, () => send(client, proposal, maxReadBytes)),
         );
@@ -166,23 +154,18 @@ function rowsOf(items: readonly Item[]): string[] {
   ];
 }
 
-function mergeText({ merge, written }: Item): string {
-  if (merge === undefined) return '';
-  const { run, ceiling, seen, weight, steps, folded } = merge;
+function mergeLines({ key, merge, written }: Item): string {
   const { expiresAt = '', list = '' } = written?.entry ?? {};
-  return `${run}\n${ceiling}\n${seen}\n${weight}\n${steps}\n${folded}\n${expiresAt}\n${list}`;
+  return `${key}\n${mergeText(merge as Merge)}${expiresAt}\n${list}`;
 }
 
-function toReply(answer: Answer): Reply {
+function listIn({ rows }: Rows): string[] {
+  return (rows[0] as { answer: string }).answer.split(SEPARATOR);
+}
+
+function toReply(answer: readonly string[]): Reply {
   if (answer[0] === 'isolation')
     throw new Error('Postgres did not use the isolation level that was asked for.');
-  if (answer[0] === 'busy') throw new StoreBusyError([answer[2]]);
-  if (answer[0] === 'large') throw new TooMuchToRead(answer[2]);
-  const [status, now, rows] = answer;
-  return { committed: status === 'committed', now, fresh: rows.map(fromRow) };
-}
-
-function fromRow({ key, commit_id, expires_at, list, value }: FreshRow): [string, Versioned | undefined] {
-  if (commit_id === null) return [key, undefined];
-  return [key, { version: commit_id, entry: parseEntry(value, expires_at, list), bytes: value.length }];
+  if (answer[0] === 'busy') throw new StoreBusyError(answer.slice(1));
+  return replyIn(answer);
 }

@@ -1,9 +1,11 @@
-import type { Backend, Opened, Reply } from '../optimistic.ts';
+import type { Backend, Opened } from '../optimistic.ts';
 import { isRead, type Proposal } from '../proposal.ts';
-import { type LockHints, TooMuchToRead } from '../store.ts';
+import { replyIn } from '../reply.ts';
+import type { LockHints } from '../store.ts';
+import { parseStored } from '../versioned.ts';
 import { commitScript } from './commit-script.ts';
 import type { Connection } from './connection.ts';
-import { commitArguments, parseStored } from './layout.ts';
+import { commitArguments } from './layout.ts';
 import { Replicas } from './replicas.ts';
 import { readScript } from './scripts.ts';
 
@@ -66,14 +68,8 @@ export function redisBackend(namespace: Namespace): Backend {
         marker = await namespace.open();
         reply = await send(proposal, hints);
       }
-      const [status, time, ...flat] = reply;
-      if (status === 'wiped') throw new Error('Redis was wiped again.');
-      const pairs: [key: string, text: string][] = [];
-      for (let index = 0; index < flat.length; index += 2)
-        pairs.push([flat[index]?.slice(`${root}s:`.length) ?? '', flat[index + 1] ?? '']);
-      if (status === 'large') throw new TooMuchToRead(pairs.map(([key, bytes]) => [key, Number(bytes)]));
-      const fresh: Reply['fresh'] = pairs.map(([key, stored]) => [key, parseStored(stored)]);
-      return { committed: status === 'committed', now: Number(time), fresh };
+      if (reply[0] === 'wiped') throw new Error('Redis was wiped again.');
+      return replyIn(reply, `${root}s:`.length);
     },
   };
 }

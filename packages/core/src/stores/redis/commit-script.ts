@@ -21,11 +21,11 @@ end`;
 const MERGE = String.raw`
 local function merge(place, stored, action)
   local merges = ARGV[#ARGV - 2]
-  local at = stored and string.find(merges, '\t' .. place .. ' ', 1, true)
+  local at = stored and string.find(merges, '\t' .. place .. '\n', 1, true)
   if not at then return end
   -- A pattern is slow over a long value, so those are cut by plain searches.
   local function line_end(text, from) return string.find(text, '\n', from, true) or #text + 1 end
-  local run, ceiling, seen, weight, steps_at = string.match(merges, '^\t%d+ (%S+) (%S+) (%S+) (%S+)\n()', at)
+  local run, ceiling, seen, weight, steps_at = string.match(merges, '^\t%d+\n(%S+)\n(%S+)\n(%S+)\n(%S+)\n()', at)
   local folded_at = line_end(merges, steps_at) + 1
   local steps = string.sub(merges, steps_at, folded_at - 2)
   local folded = string.sub(merges, folded_at, line_end(merges, folded_at) - 1)
@@ -121,7 +121,6 @@ local lasting = {}
 for i = 3, last do
   local action = merged[i] or ARGV[2 * i + 1]
   if action == '-' then
-    stored[i] = ''
     write('DEL', KEYS[i])
   elseif type(action) == 'table' then
     stored[i] = told[i]

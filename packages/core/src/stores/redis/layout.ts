@@ -3,10 +3,8 @@
  * between, and the expiry in days if they are whole; `list:NAME` is a sorted set of a listing's keys, scored by expiry; `log` is a list of pages.
  */
 import { DAY_MS } from '../../values/duration.ts';
-import { spanIn } from '../compact/cells.ts';
-import { type Item, type Merge, type Proposal, versionWanted } from '../proposal.ts';
+import { type Item, mergeText, type Proposal, versionWanted } from '../proposal.ts';
 import { isLive } from '../store.ts';
-import { parseEntry, type Versioned } from '../versioned.ts';
 
 /** Lua can spread only so many arguments into one command. */
 export const MAX_ARGUMENTS = 2000;
@@ -14,17 +12,6 @@ export const MAX_ARGUMENTS = 2000;
 const MAX_WHOLE_BYTES = 4096;
 /** The score of what never expires. Redis reads a whole number much faster than `+inf`. */
 const NEVER = Number.MAX_SAFE_INTEGER;
-
-export function parseStored(stored: string): Versioned | undefined {
-  const [head, version = '', expiry, list] = /^(\S+) (\S*) (\S*) /.exec(stored) ?? [];
-  return head === undefined
-    ? undefined
-    : {
-        version,
-        entry: parseEntry(stored.slice(head.length), spanIn(expiry, 0), list),
-        bytes: stored.length,
-      };
-}
 
 /** A proposal as the commit script takes it. See there for the order. */
 export function commitArguments(
@@ -44,7 +31,7 @@ export function commitArguments(
     // Redis has removed an entry that has expired.
     const version = item.expected && isLive(item.expected.entry, now) ? `${versionWanted(item)} ` : '';
     args.push(version, actionOf(item));
-    if (version !== '' && item.merge) merges += mergeText(keys.length, item.merge);
+    if (version !== '' && item.merge) merges += `\t${keys.length}\n${mergeText(item.merge)}`;
   }
   for (const [name = '', target, ...rest] of commandsOf(proposal)) {
     const key = root + target;
@@ -57,10 +44,6 @@ export function commitArguments(
 
 function isLarge({ expected }: Item): boolean {
   return expected !== undefined && expected.bytes > MAX_WHOLE_BYTES;
-}
-
-function mergeText(place: number, { run, ceiling, seen, weight, steps, folded }: Merge): string {
-  return `\t${place} ${run} ${ceiling} ${seen} ${weight}\n${steps}\n${folded}\n`;
 }
 
 function actionOf({ action, written, text }: Item): string {
