@@ -17,6 +17,7 @@ const REFERENCE_MS = 2 * RUN_MS;
 const WARM_UP_MS = { first: 3 * RUN_MS, eachOther: 1.5 * RUN_MS };
 /** The first calls open the connections. */
 const OPENING_MS = 100;
+const STARTS = { postgres: startPostgres, redis: startRedis };
 
 /** A contender's median round, and the speed of its new processes in their first. */
 export interface Compared extends Run {
@@ -31,7 +32,7 @@ export interface Field {
   run: (name: ContenderName, work: Work, ms: number, where?: Place) => Promise<Run>;
   /** Makes a number of calls from one process. */
   fill: (name: ContenderName, work: Work, calls: number, where: Place) => Promise<void>;
-  /** Gives each contender processes of its own, warms them up on the same work, and runs them in turn for several rounds. */
+  /** Gives each contender processes of its own, and the `work`'s server too, warms them up on the same work, and runs them in turn for several rounds. */
   compare(work: Work, ...names: ContenderName[]): Promise<Compared[]>;
 }
 
@@ -56,23 +57,31 @@ export async function withField(
   };
 
   async function compare(work: Work, ...names: ContenderName[]): Promise<Compared[]> {
-    const sides = names.map((name) => ({ callers: new Callers(name), cold: 0, rounds: [] as Run[] }));
+    const sides = await Promise.all(
+      names.map(async (name) => {
+        // On one server, each contender would evict the others' pages, and have its turns while theirs are tidied up.
+        const own = work.server && (await STARTS[work.server]());
+        const ownPlace = (): Place => ({ ...place(), ...(own && { [`${work.server}Url`]: own.url }) });
+        return { callers: new Callers(name), own, ownPlace, cold: 0, rounds: [] as Run[] };
+      }),
+    );
     try {
       for (const side of sides) {
-        await side.callers.open(work, place());
+        await side.callers.open(work, side.ownPlace());
         side.cold = (await side.callers.drive(RUN_MS)).perSecond;
         await side.callers.drive(WARM_UP_MS.first + WARM_UP_MS.eachOther * (work.processes - 1));
       }
       for (let round = 0; round < ROUNDS; round++) {
-        for (const { callers, rounds } of sides) {
+        for (const { callers, ownPlace, rounds } of sides) {
           const isReference = callers.name === 'reference';
-          if (isReference) await callers.moveTo(place());
+          if (isReference) await callers.moveTo(ownPlace());
           rounds.push(await callers.drive(isReference ? REFERENCE_MS : RUN_MS));
         }
       }
       for (const { callers } of sides) await callers.close();
     } finally {
       for (const { callers } of sides) callers.stop();
+      await Promise.all(sides.map(async ({ own }) => own?.stop()));
     }
     return sides.map(({ rounds, cold }) => ({
       ...median(rounds, ({ perSecond }) => perSecond),
