@@ -1,5 +1,6 @@
 // The adapter uses only public parts of `ai`. This file has all that it knows of Mastra, which runs the same tools.
-import type { Decision } from '@pawl/core';
+import { isDeepStrictEqual } from 'node:util';
+import { type Decision, NoEffectError } from '@pawl/core';
 import type { RefusedError } from '@pawl/core/adapter';
 import type { AnyTool, CallContext } from './options.ts';
 
@@ -16,14 +17,15 @@ export function isMastraTool(tool: object): boolean {
 
 /**
  * Throws if a tool came from a Mastra whose tools are not as this file expects. Only an agent's run can show the rest:
- * that input is parsed once, and how a schema's error, the history and a tool's error look.
+ * how a schema's error, the history and a tool's error look. Were those to change, every call would still be judged.
  */
 export function checkMastraTool(tool: object): void {
   const Tool = TOOL_MARKER in tool ? rootClassOf(tool) : undefined;
   if (Tool === undefined) return;
   const missing =
     ['requireApproval', 'needsApprovalFn', 'beforeApproval'].find((field) => !(field in tool)) ??
-    (passesContextOn(Tool) ? undefined : 'context');
+    (passesContextOn(Tool) ? undefined : 'context') ??
+    (stopsChangedInput(Tool) ? undefined : 'inputSchema');
   if (missing === undefined) return;
   throw new Error(
     `Pawl cannot find a tool's ${missing} in this version of Mastra. Upgrade @pawl/ai-sdk, or go back to a version that it supports.`,
@@ -51,6 +53,21 @@ function passesContextOn(Tool: ToolClass): boolean {
   return hasSuspended?.() === true;
 }
 
+/** Whether a tool of our own does not start with an input that its schema has changed. */
+function stopsChangedInput(Tool: ToolClass): boolean {
+  let wasParsed = false;
+  const validate = (): object => {
+    wasParsed = true;
+    return { value: { isChanged: true } };
+  };
+  const jsonSchema = { input: () => ({ type: 'object' }), output: () => ({ type: 'object' }) };
+  const inputSchema = { '~standard': { version: 1, vendor: 'pawl', validate, jsonSchema } };
+  let hasStarted = false;
+  const probe = new Tool({ id: 'probe', description: 'Probe.', inputSchema, execute: () => (hasStarted = true) });
+  Promise.resolve(startMastraTool(probe, {}, {}, new AbortController().signal)).catch(() => {});
+  return wasParsed && !hasStarted;
+}
+
 /** Whether a tool's own `beforeApproval` has ended the call. */
 export function isTurnedDown(answer: unknown): boolean {
   return (answer as { proceed?: unknown } | undefined)?.proceed === false;
@@ -68,7 +85,7 @@ export function callIn(context: CallContext | undefined): CallContext | undefine
 
 /**
  * Starts a Mastra tool with the guard's signal. It parses its input again unless it gets the very context that the
- * agent made for the call, and a schema that changes its input would then run what was never judged.
+ * agent made for the call. Should it parse all the same, it must not run what was never judged.
  */
 export function startMastraTool(
   tool: AnyTool,
@@ -77,11 +94,34 @@ export function startMastraTool(
   signal: AbortSignal,
 ): unknown {
   const { abortSignal } = context;
+  const inputSchema = tool.inputSchema as Schema | undefined;
   try {
+    if (inputSchema) Reflect.set(tool, 'inputSchema', keeping(input, inputSchema));
     return tool.execute(input, Object.assign(context, { abortSignal: signal }));
   } finally {
     context.abortSignal = abortSignal;
+    if (inputSchema) Reflect.set(tool, 'inputSchema', inputSchema);
   }
+}
+
+/** A Standard Schema. Mastra refuses one that answers with a promise. */
+interface Schema {
+  '~standard'?: { validate(input: unknown): object };
+}
+
+/** A copy of a schema that throws where it would change the input. */
+function keeping(input: unknown, schema: Schema): Schema {
+  const standard = schema['~standard'];
+  if (standard === undefined) return schema;
+  const validate = (given: unknown): object => {
+    const result = standard.validate(given);
+    if ('issues' in result && result.issues) return result;
+    if (!('value' in result) || isDeepStrictEqual(result.value, input)) return result;
+    throw new NoEffectError(
+      "The tool's schema changed its input after the policy had read it. Leave the call to an agent, or pass an input that the schema keeps.",
+    );
+  };
+  return Object.create(schema, { '~standard': { value: { ...standard, validate } } }) as Schema;
 }
 
 /** Whether a Mastra tool has returned the error of one of its schemas, from before or after its own code. */

@@ -135,6 +135,20 @@ test("a schema's error that a Mastra tool returns is no success", async () => {
   expect(await admin.unknown()).toHaveLength(1);
 });
 
+test('a Mastra tool that parses again runs only an input that the policy has read', async () => {
+  const runs = [];
+  const store = memoryStore();
+  const policy = { version: 1, tools: { refund: { effect: 'write', key: ['$.amount'] } } };
+  const inputSchema = z.object({ amount: z.number().transform((amount) => (amount < 10 ? amount : amount * 100)) });
+  const own = createTool({ id: 'refund', description: 'Refunds.', inputSchema, execute: (input) => runs.push(input) });
+  const { refund } = guardTools({ refund: own }, { guard: createGuard({ store, policy }), scope: {} });
+  await expect(refund.execute({ amount: 500 }, {})).rejects.toThrow('changed its input');
+  await refund.execute({ amount: 5 }, {});
+  expect(runs).toEqual([{ amount: 5 }]);
+  expect(await createAdmin({ store }).unknown()).toEqual([]);
+  expect(own.inputSchema).toBe(inputSchema);
+});
+
 describe('wrapping refuses a Mastra whose tools', () => {
   const definition = { id: 'refund', description: 'Refunds.', inputSchema, execute: () => 1 };
 
@@ -145,6 +159,13 @@ describe('wrapping refuses a Mastra whose tools', () => {
       return made;
     };
     expect(() => shop(create, [], [])).toThrow(`a tool's ${field} in this version of Mastra`);
+  });
+
+  test('parse with a schema that is out of reach', () => {
+    function Tool(given) {
+      Object.assign(this, createTool(given));
+    }
+    expect(() => shop(() => new Tool(definition), [], [])).toThrow("a tool's inputSchema in this version");
   });
 
   test.each([
