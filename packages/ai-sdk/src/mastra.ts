@@ -63,7 +63,12 @@ function stopsChangedInput(Tool: ToolClass): boolean {
   const jsonSchema = { input: () => ({ type: 'object' }), output: () => ({ type: 'object' }) };
   const inputSchema = { '~standard': { version: 1, vendor: 'pawl', validate, jsonSchema } };
   let hasStarted = false;
-  const probe = new Tool({ id: 'probe', description: 'Probe.', inputSchema, execute: () => (hasStarted = true) });
+  const probe = new Tool({
+    id: 'probe',
+    description: 'Probe.',
+    inputSchema,
+    execute: () => (hasStarted = true),
+  });
   Promise.resolve(startMastraTool(probe, {}, {}, new AbortController().signal)).catch(() => {});
   return wasParsed && !hasStarted;
 }

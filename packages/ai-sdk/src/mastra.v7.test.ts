@@ -139,8 +139,15 @@ test('a Mastra tool that parses again runs only an input that the policy has rea
   const runs = [];
   const store = memoryStore();
   const policy = { version: 1, tools: { refund: { effect: 'write', key: ['$.amount'] } } };
-  const inputSchema = z.object({ amount: z.number().transform((amount) => (amount < 10 ? amount : amount * 100)) });
-  const own = createTool({ id: 'refund', description: 'Refunds.', inputSchema, execute: (input) => runs.push(input) });
+  const inputSchema = z.object({
+    amount: z.number().transform((amount) => (amount < 10 ? amount : amount * 100)),
+  });
+  const own = createTool({
+    id: 'refund',
+    description: 'Refunds.',
+    inputSchema,
+    execute: (input) => runs.push(input),
+  });
   const { refund } = guardTools({ refund: own }, { guard: createGuard({ store, policy }), scope: {} });
   await expect(refund.execute({ amount: 500 }, {})).rejects.toThrow('changed its input');
   await refund.execute({ amount: 5 }, {});

@@ -5,6 +5,7 @@ import { Batch, type Seat } from './batch.ts';
 import { guardTool, guardTools } from './guard-tools.ts';
 import type { AnyContext, GuardToolsOptions } from './options.ts';
 import { inLane, messagesOf, withConfig } from './run-call.ts';
+import { checkToolNode } from './sdk-internals.ts';
 import { TaskPauses } from './task-pauses.ts';
 import { answerError, answerUnknownTool, type ToolCallOptions } from './tool-calls.ts';
 
@@ -27,6 +28,7 @@ export class GuardedToolNode<Context extends AnyContext = AnyContext, State = an
 
   constructor(tools: ToolNode['tools'], options: GuardedToolNodeOptions<Context>) {
     super(guardTools(tools, options), options);
+    checkToolNode(ToolNode.prototype);
     this.#options = options as GuardedToolNodeOptions;
   }
 

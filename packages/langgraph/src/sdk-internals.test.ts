@@ -1,6 +1,8 @@
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { StructuredTool, tool } from '@langchain/core/tools';
+import { ToolNode } from '@langchain/langgraph/prebuilt';
 import { ChatOpenAI } from '@langchain/openai';
-import { expect, it, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Desk } from './fixtures/desk.ts';
 import { GuardedToolNode, guardNode, guardTools } from './index.ts';
 import { guardMiddleware } from './middleware.ts';
@@ -39,6 +41,16 @@ it('refuses to wrap a tool on a LangChain that would run it past the guard', () 
   const source = vi.spyOn(StructuredTool, 'toString').mockReturnValue('class {}');
   expect(() => guardTools(tools, options)).toThrow(/a tool's _call in this version/);
   source.mockRestore();
+});
+
+it.each([
+  [ToolNode, "a ToolNode's run", () => new GuardedToolNode([], options)],
+  [BaseChatModel, "a model's _generate", () => meterModel(chatModel(), bounded)],
+])('refuses a class that no longer calls what is overridden: %#', (kind, part, wrap) => {
+  upgrade.keepsAnswersElsewhere = false;
+  kind.toString = () => 'class {}';
+  onTestFinished(() => delete kind.toString);
+  expect(wrap).toThrow(part);
 });
 
 it.each(['_separateRunnableConfigFromCallOptionsCompat', '_streamChatModelEvents', 'lc_kwargs', 'caller'])(

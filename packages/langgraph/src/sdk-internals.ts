@@ -1,6 +1,6 @@
 // All that the adapter relies on and LangGraph or LangChain do not promise. The checks at the end run when a tool, a
 // node or a model is wrapped. Methods that they declare for subclasses, such as `_generate` and `runTool`, are
-// overridden where they are needed.
+// overridden where they are needed, and checked here.
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { type Runnable, RunnableLambda } from '@langchain/core/runnables';
 import { AsyncLocalStorageProviderSingleton } from '@langchain/core/singletons';
@@ -90,11 +90,24 @@ export function passingConfig(model: BaseChatModel, key: symbol): object {
 /** Throws unless a chat model has the parts that metering replaces or reads. */
 export function checkChatModel(model: BaseChatModel): void {
   checkLangGraph();
-  const methods = [SEPARATE_CONFIG, '_streamResponseChunks', '_streamChatModelEvents', '_llmType'];
-  for (const name of methods)
-    check(`a model's ${name}`, () => typeof Reflect.get(model, name) === 'function');
+  for (const name of ['_generate', '_streamResponseChunks', '_streamChatModelEvents', SEPARATE_CONFIG])
+    check(`a model's ${name}`, () => isOverridable(model, name));
+  check("a model's _llmType", () => typeof model._llmType === 'function');
   check("a model's lc_kwargs", () => typeof model.lc_kwargs === 'object');
   check("a model's caller", () => typeof model.caller.callWithOptions === 'function');
+}
+
+/** Throws unless a `ToolNode` runs its turns and calls through the methods that are overridden. */
+export function checkToolNode(node: object): void {
+  for (const name of ['run', 'runTool']) check(`a ToolNode's ${name}`, () => isOverridable(node, name));
+}
+
+/** Whether an object has a method that one of its classes calls. Only a run would reach it, so the source has to tell. */
+function isOverridable(object: object, name: string): boolean {
+  if (typeof Reflect.get(object, name) !== 'function') return false;
+  for (let kind: unknown = object.constructor; kind; kind = Object.getPrototypeOf(kind))
+    if (typeof kind === 'function' && String(kind).includes(`this.${name}(`)) return true;
+  return false;
 }
 
 let isChecked = false;
@@ -116,7 +129,7 @@ export function checkLangGraph(): void {
     const answers = AsyncLocalStorageProviderSingleton.runWithConfig({ configurable }, ask);
     return [answers, pad.resume].every((list) => list.join() === 'first,bare') && channels.includes(RESUME);
   });
-  // A tool reaches `_call` only after it has waited for its schema, so the source has to tell.
+  // A tool reaches `_call` only after it has waited for its schema.
   check("a tool's _call", () => String(StructuredTool).includes('this._call('));
   check("a tool's signal", () => {
     const { signal } = new AbortController();

@@ -34,7 +34,8 @@ export type ToolsEditor = (tools: Tool[], agent: Agent) => Tool[];
 
 /**
  * Puts the tools of every agent through `editor`, once. Neither a model nor a server is told of its agent in time, so
- * this wraps the method in which the runner, also for a saved run, asks for them.
+ * this wraps the method in which the runner, also for a saved run, asks for them. Only a run can show that it
+ * still does. If it does not, a marked server's tools throw, and so does a model's challenge.
  */
 export function editAgentTools(editor: ToolsEditor): void {
   if (editors.has(editor)) return;

@@ -68,6 +68,6 @@ function isMark({ run }: ToolInputGuardrailDefinition): boolean {
 
 function misplaced(name: string): TypeError {
   return new TypeError(
-    `The tool "${name}" has toolGuardrails, which go once on a server in an agent's mcpServers. Build a tool of your own with guardedTool, and pass those from getAllMcpTools to guardTools.`,
+    `The tool "${name}" has toolGuardrails, which go once on a server in an agent's mcpServers. Build a tool of your own with guardedTool, and pass those from getAllMcpTools to guardTools. If it is on such a server, upgrade @pawl/openai-agents.`,
   );
 }
