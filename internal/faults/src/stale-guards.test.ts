@@ -125,6 +125,25 @@ describe.each([
     expect(await admins[0].usage('open', scope)).toMatchObject({ spent: '120', held: '0' });
   });
 
+  it.each([
+    [0, 1, 2],
+    [2, 1, 0],
+    [1, 0, 2],
+  ])('count the answers of identical calls that overlapped (%i, %i, %i)', async (...order) => {
+    const name = uniqueName();
+    const stores = [1, 2, 3, 4].map(() => newStore(name));
+    const { guards } = deploy(stores, { id: 'rule', type: 'loop', maxRepeats: 3 });
+    const begin = (guard, amount) => guard.begin({ tool: 'buy', args: { amount }, scope });
+    for (const [index, guard] of guards.entries()) await begin(guard, 10 + index);
+    const ids = [];
+    for (const guard of guards.slice(0, 3)) ids.push((await begin(guard, 1)).id);
+    const settle = (who) => guards[who].settle(ids[who], { happened: true, value: 'same' });
+    await settle(order[0]);
+    await begin(guards[3], 20);
+    for (const who of order.slice(1)) await settle(who);
+    expect(await begin(guards[3], 1)).toMatchObject({ decision: { code: 'loop_detected' } });
+  });
+
   it('count the retries of a failure that none of them had seen', async () => {
     const name = uniqueName();
     const stores = [1, 2, 3, 4].map(() => newStore(name));

@@ -21,6 +21,8 @@ export interface LoopState {
   refusedAt?: number | undefined;
   retries: number;
   seen: readonly Seen[];
+  /** The latest attempts that have no answer yet, in the order of their admission. */
+  running?: readonly (readonly [call: string, attempt: string])[] | undefined;
 }
 
 /** An attempt that a job made. `metered` is an admitted call of a model. */
@@ -32,10 +34,12 @@ interface Tried {
   decidedAt: number;
   /** The `refusedAt` that its decision saw. */
   saw?: number | undefined;
+  /** The id of an attempt that was admitted. */
+  attempt?: string | undefined;
 }
 
 /** A job is stopped, tries a call, or gets a call's answer. */
-export type LoopStep = { pausedAt: number } | Tried | { call: string; answer: string };
+export type LoopStep = { pausedAt: number } | Tried | { call: string; answer: string; attempt: string };
 
 export const sharedLoop: SharedKind<LoopState, LoopStep> = {
   prefix: 'loop',
@@ -45,6 +49,7 @@ export const sharedLoop: SharedKind<LoopState, LoopStep> = {
 /**
  * Takes a step. It weighs one if it brings the job nearer to a halt, except by a call's first answer of a kind:
  * a decision presumes that it has not seen one of those, so that calls which differ do not disturb each other.
+ * Of identical calls that overlap, only the first to be admitted can give that answer, and the others know of it.
  */
 export function takeStep(
   shared: SharedState<LoopState, LoopStep>,
@@ -56,7 +61,7 @@ export function takeStep(
   const isProgress = 'outcome' in step && (step.outcome === 'allowed' || step.outcome === 'metered');
   const [, answer = '', times = 0] = ('call' in step && lastSeen(next, step.call)) || [];
   const isNearer =
-    'answer' in step ? times > 1 || answer.startsWith(FAILED) : !isProgress || next.retries > state.retries;
+    'answer' in step ? times > 1 || answer.startsWith(FAILED) || firstRunning(state, step.call) !== step.attempt : !isProgress || next.retries > state.retries;
   shared.change(step, isNearer ? 1 : 0, next, expiresAt);
 }
 
@@ -64,12 +69,20 @@ export function lastSeen(state: LoopState, call: string): Seen | undefined {
   return state.seen.find(([seen]) => seen === call);
 }
 
+export function firstRunning(state: LoopState, call: string): string | undefined {
+  return state.running?.find(([running]) => running === call)?.[1];
+}
+
 function after(state: LoopState, step: LoopStep): LoopState {
   if ('pausedAt' in step) return { ...state, pausedAt: state.pausedAt ?? step.pausedAt };
-  if ('answer' in step) return { ...state, seen: withAnswer(state, step.call, step.answer) };
-  const { pausedAt = step.at, ...running } = state;
-  running.startedAt += step.at - pausedAt;
-  return afterAttempt(running, step);
+  if ('answer' in step) {
+    const running = state.running?.filter(([, attempt]) => attempt !== step.attempt);
+    return { ...state, running, seen: withAnswer(state, step.call, step.answer) };
+  }
+  const { pausedAt = step.at, ...resumed } = state;
+  resumed.startedAt += step.at - pausedAt;
+  if (step.attempt) resumed.running = [...(state.running ?? []).slice(1 - REMEMBERED_CALLS), [step.call, step.attempt]];
+  return afterAttempt(resumed, step);
 }
 
 function afterAttempt(state: LoopState, tried: Tried): LoopState {

@@ -20,7 +20,7 @@ import type { Txn } from '../../txn.ts';
 import type { RuleType } from '../common/rule-type.ts';
 import { common } from '../common/schema.ts';
 import type { StoredNames } from '../../recorded/names.ts';
-import { FAILED, lastSeen, type LoopState, type LoopStep, sharedLoop, takeStep } from './state.ts';
+import { FAILED, firstRunning, lastSeen, type LoopState, type LoopStep, sharedLoop, takeStep } from './state.ts';
 
 const SIGNATURE_LENGTH = 12;
 const MODEL_CATEGORY = 'model';
@@ -62,13 +62,17 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
 
   /** How many steps nearer to a halt the job can have come, unseen, without this call being the one that is stopped. */
   const roomFor = (state: LoopState, call: string): number => {
-    const [, answer, times = 1] = lastSeen(state, call) ?? [];
+    const [, answer, seen = 0] = lastSeen(state, call) ?? [];
+    // One answer weighs nothing: that of an attempt which is running, or the very first.
+    const times = firstRunning(state, call) === undefined ? Math.max(seen, 1) : seen + 1;
     // A failure that it has not seen could make this call a retry, whose step would then weigh too little.
     const retries = answer?.startsWith(FAILED) || maxRetries === Infinity ? maxRetries - state.retries : 1;
     return Math.min(maxRefusals - state.refusals, maxRepeats - times, retries) - 1;
   };
 
-  const check = (key: string, { scope, category }: CallFacts, call: string): Check => ({
+  const check = (key: string, { scope, category }: CallFacts, call: string): Check => {
+ let admitted: string | undefined;
+ return {
     key,
     judge(txn, _earlier, asker = ALONE) {
       const shared = txn.shared<LoopState>(key);
@@ -82,7 +86,10 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
       const message = `Rule "${id}" stopped this job: ${reason}.`;
       return { decision: { code: 'loop_detected', rule: id, message, halt: true }, stopsJob: true };
     },
-    take: (): LoopClaim => ({ kind: 'loop', key, call }),
+    take(_txn, attempt): LoopClaim {
+ admitted = attempt;
+ return { kind: 'loop', key, call };
+ },
     observe(txn, attempt, { madeAt, decidedAt } = ALONE) {
       const shared = txn.shared<LoopState, LoopStep>(key);
       const state = shared.value ?? { scope, startedAt: txn.now, refusals: 0, retries: 0, seen: [] };
@@ -93,9 +100,11 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
         return shared.value && state.pausedAt === undefined ? take({ pausedAt: txn.now }) : undefined;
       const isMetered = attempt === 'allowed' && category === MODEL_CATEGORY;
       const outcome = isMetered ? 'metered' : typeof attempt === 'string' ? attempt : attempt.code;
-      return take({ at: txn.now, call, outcome, madeAt, decidedAt, saw: state.refusedAt });
+      const tried = attempt === 'allowed' ? admitted : undefined;
+      return take({ at: txn.now, call, outcome, madeAt, decidedAt, saw: state.refusedAt, attempt: tried });
     },
-  });
+  };
+};
 
   return {
     countsAttempts: true,
@@ -113,14 +122,14 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
 }
 
 const loopClaim: ClaimKind<LoopClaim> = {
-  settle(txn: Txn, claim, { outcome, failed, health, resolved, resultHash = '' }) {
+  settle(txn: Txn, claim, { attempt, outcome, failed, health, resolved, resultHash = '' }) {
     const { key, call } = claim;
     const shared = txn.shared<LoopState, LoopStep>(key);
     if (shared.value === undefined || outcome === 'suspended') return undefined;
     // It was aborted from outside, so running it again is no retry.
     if (health === undefined && (failed || outcome === 'unknown')) return undefined;
     const answer = outcome === 'done' && !failed ? resultHash.slice(0, SIGNATURE_LENGTH) : FAILED;
-    takeStep(shared, shared.value, { call, answer }, 0);
+    takeStep(shared, shared.value, { call, answer, attempt }, 0);
     // The tool may yet report that it succeeded, and that is the answer which the job gets.
     return resolved && outcome === 'no_effect' ? claim : undefined;
   },
