@@ -4,7 +4,7 @@ import { ask, startRig } from './testing/rig.ts';
 
 const policy = {
   version: 1,
-  tools: { 'a2a.send': { effect: 'pay' } },
+  tools: { 'a2a.send': { effect: 'pay', whenStoreIsDown: 'allow' } },
   rules: [{ id: 'budget', type: 'limit', meter: 'USD', max: '0.1', per: ['agent'], mode: 'shadow' }],
 };
 

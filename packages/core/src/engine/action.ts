@@ -164,7 +164,7 @@ export function readAction(
   return action;
 }
 
-/** Lets a trial run a call that could not be read. It has no key, since a key needs the scope and the arguments. */
+/** Lets a trial run a call that could not be read, with no key. One that may have a key needs its tool's consent. */
 function waiveFault(
   call: Call,
   action: Action,
@@ -173,9 +173,15 @@ function waiveFault(
 ): void {
   if (typeof call?.tool !== 'string' || call.tool === '' || (call.refuse && !call.refuse.canRun)) return;
   const { facts } = action;
-  facts.tool = call.tool.slice(0, MAX_NAME_LENGTH);
-  action.tool ??= findTool(facts.tool) ?? standIn;
-  action.waived = action.fault?.code;
+  const name = call.tool.slice(0, MAX_NAME_LENGTH);
+  const tool = action.tool ?? findTool(name) ?? standIn;
+  const code = action.fault?.code;
+  const isKeyed = tool.effect !== 'read' && (call.key !== undefined || (tool.key ?? 'none') !== 'none');
+  const lacksKey = !call.refuse && (code === 'missing_key' || code === 'missing_scope');
+  if (isKeyed && !lacksKey && !tool.runsOffline) return;
+  facts.tool = name;
+  action.tool = tool;
+  action.waived = code;
   action.fault = undefined;
   try {
     action.args = call.args;

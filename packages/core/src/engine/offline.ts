@@ -1,9 +1,15 @@
+import type { Action } from './action.ts';
 import { isListed } from './error-facts.ts';
 import type { SettleRequest } from './operations/settle.ts';
 import { keysOfChecks, type Plan } from './plan.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { Tool } from './tool.ts';
 import { Txn } from './txn.ts';
+
+/** Whether a trial lets a call run with no word from the store. A key has no shadow mode, so its tool has to say so. */
+export function runsOnTrust({ isTrial }: Rulebook, { slot, tool }: Action): boolean {
+  return isTrial && (slot === undefined || tool?.runsOffline === true);
+}
 
 /**
  * Whether a call may run while the store is down. Its rules are asked as if nothing had been spent. A flow rule is
@@ -12,7 +18,7 @@ import { Txn } from './txn.ts';
 export function mayRunOffline(rulebook: Rulebook, { action, refusal, checks }: Plan, now: number): boolean {
   const { tool } = action;
   if (refusal) return false;
-  if (rulebook.isTrial) return true;
+  if (runsOnTrust(rulebook, action)) return true;
   if (!tool?.runsOffline) return false;
   if (tool.reads.length && rulebook.rules.some(({ rule, shadow }) => rule.readsLabels && !shadow))
     return false;

@@ -58,7 +58,7 @@ function bindRules(rulebook: Rulebook, action: Action): Plan {
   const plan: Plan = { action, refusal: action.fault, checks: [], resultRules: [], mayChallenge: false };
   const hasDoubts = rulebook.doubts.length > 0;
   const toolDoubt = hasDoubts ? doubted(rulebook, action) : undefined;
-  if (!rulebook.isTrial) plan.refusal ??= toolDoubt;
+  if (!(rulebook.isTrial && action.tool?.runsOffline)) plan.refusal ??= toolDoubt;
   const budgeted: string[] = [];
   let undeclaredBudget: ListedRule | undefined;
 

@@ -29,8 +29,16 @@ export function parsePolicy(source: PolicySource): Policy {
   return validate(source, policySchema, policyFaults);
 }
 
-function* policyFaults({ tools, rules = [] }: Policy): Generator<Fault> {
-  for (const [toolName, tool] of Object.entries(tools)) yield* under(['tools', toolName], toolFaults(tool));
+/** Whether a policy is all in shadow mode. */
+export function isTrial({ rules = [] }: Policy): boolean {
+  return rules.length > 0 && rules.every(({ mode }) => mode === 'shadow');
+}
+
+function* policyFaults(policy: Policy): Generator<Fault> {
+  const { tools, rules = [] } = policy;
+  const isTried = isTrial(policy);
+  for (const [toolName, tool] of Object.entries(tools))
+    yield* under(['tools', toolName], toolFaults(tool, isTried));
   const listed = new ListedTools(tools);
   const ids = new Set<string>();
   for (const [index, rule] of rules.entries()) {

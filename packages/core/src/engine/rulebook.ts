@@ -3,7 +3,7 @@ import { suggestion } from '../values/similar.ts';
 import { anyOf, mostSpecific } from '../values/wildcard.ts';
 import { AdminError } from './admin-error.ts';
 import type { CallFacts } from './events.ts';
-import { parsePolicy, type Policy, type PolicySource } from './policy.ts';
+import { isTrial, parsePolicy, type Policy, type PolicySource } from './policy.ts';
 import { StoredNames } from './recorded/names.ts';
 import { NO_SUCCESSION, type Succession } from './recorded/succession.ts';
 import type { Doubt } from './recorded/was.ts';
@@ -60,7 +60,7 @@ export class Rulebook {
       jobsMs: durationMs(policy.retention?.jobs ?? '30d'),
     };
     const { rules = [] } = policy;
-    this.isTrial = rules.length > 0 && rules.every(({ mode }) => mode === 'shadow');
+    this.isTrial = isTrial(policy);
     this.findTool = mostSpecific(
       Object.fromEntries(
         Object.entries(policy.tools).map(([name, tool]) => [

@@ -25,7 +25,7 @@ export interface Tool {
   /** For how long after its first attempt an unknown outcome may be tried again. */
   retrySafeMs: number;
   timeoutMs: number;
-  /** It may run while the store is down. */
+  /** It may run while the store is down. In a trial, it may also run wherever else its key cannot be checked. */
   runsOffline: boolean;
   /** The statuses, ranges and codes that prove that nothing happened, in lower case. */
   noEffect: readonly string[];

@@ -6,6 +6,7 @@ import type { Asker } from '../engine/asker.ts';
 import type { CallRecord } from '../engine/call-record.ts';
 import { type Decision, denied, type Refused, type Replayed } from '../engine/decision.ts';
 import { tenantTag } from '../engine/keys.ts';
+import { runsOnTrust } from '../engine/offline.ts';
 import { Admit } from '../engine/operations/admit.ts';
 import { type Plan, planAction } from '../engine/plan.ts';
 import { filterResult } from '../engine/results.ts';
@@ -150,7 +151,7 @@ export class Applicant {
         const { record, leaseLeftMs } = admission;
         // A process that was frozen past its lease may have been given up for dead, and its action run by another.
         const late =
-          !this.#rulebook.isTrial &&
+          !runsOnTrust(this.#rulebook, plan.action) &&
           preciseNow() - operation.asker.decidedAt > Math.max(leaseLeftMs, SLOW_COMMIT_MS);
         if (!late && !signal?.aborted)
           return { status: 'admitted', plan, slot, record, resumeToken: this.#resumeToken };

@@ -6,10 +6,13 @@ import { UnchargedCallError } from './errors.ts';
 
 const SHADOW = { ...DAILY, mode: 'shadow' };
 
+const REFUND = { effect: 'pay', cost: { USD: '$.amount' }, key: ['$.id'], whenStoreIsDown: 'allow' };
+
 function trial(rules = [SHADOW], options = {}) {
-  const real = memoryStore();
+  const [real, tools] = [memoryStore(), options.tools ?? { refund: REFUND }];
   const store = breakable(real);
-  return { store, rig: new Rig(rules, { store, ...options }), other: new Rig(rules, { store: real }) };
+  const other = new Rig(rules, { store: real, tools });
+  return { store, rig: new Rig(rules, { store, tools, ...options }), other };
 }
 
 const eventually = (rig, used) =>
@@ -42,7 +45,31 @@ describe('a policy that is all in shadow mode', () => {
     expect(await rig.events({ type: 'allow', shadow: code })).toHaveLength(2);
     expect(await rig.used()).toEqual({ spent, held: '0' });
     expect((await rig.admin.verify()).differences).toEqual([]);
-    expect(await rig.deploy([SHADOW, { ...DAILY, id: 'real' }]).code(await make())).toBe(code);
+    expect(await new Rig([SHADOW, { ...DAILY, id: 'real' }]).code(await make())).toBe(code);
+  });
+
+  test('keeps every key enforced, unless its tool may run unchecked', async () => {
+    const { rig, store, other } = trial([SHADOW], { tools: {} });
+    const keyed = [refund('r', 5), call('email', { to: 'a@example.com' }), { ...spend(1), key: 'k' }];
+    expect(await other.codes(...keyed)).toEqual(times(3, () => 'executed'));
+    const unreadable = [
+      call('refund', { id: 'r', amount: 5, file: 'x'.repeat(5e6) }),
+      { ...refund('r', 5), resource: {} },
+      await describeCall({ scope: fails }, 'refund', { id: 'r', amount: 5 }, {}),
+    ];
+    expect(await rig.codes(...unreadable)).toEqual(['invalid_args', 'invalid_call', 'missing_scope']);
+    const tools = { refund: { ...REFUND, key: ['$.amount'], whenStoreIsDown: 'deny' } };
+    expect(await new Rig([SHADOW], { store, tools }).code(refund('r', 5))).toBe('policy_changed');
+
+    store.state = 'failing';
+    expect(await rig.codes(...keyed)).toEqual(times(3, () => 'store_unavailable'));
+    expect(await rig.codes(spend(1), call('search'), refund(undefined, 1))).toEqual(
+      times(3, () => 'executed'),
+    );
+    store.state = 'up';
+    await rig.guard.close();
+    for (const rules of [[], [DAILY]])
+      expect(() => new Rig(rules, { tools: { refund: REFUND } })).toThrow('every rule is in shadow mode');
   });
 
   test('does not run what an adapter only reports', async () => {
@@ -125,7 +152,7 @@ describe('a policy that is all in shadow mode', () => {
   test('runs after an edit that would stop an enforced policy', async () => {
     const enforced = new Rig([{ ...DAILY, id: 'old', action: 'halt' }]);
     await enforced.codes(refund('r', 1), spend(500));
-    const tools = { refund: { effect: 'pay', cost: { USD: '$.amount' }, key: ['$.amount'] } };
+    const tools = { refund: { ...REFUND, key: ['$.amount'] } };
     const rig = new Rig([{ ...SHADOW, action: 'halt' }], { store: enforced.store, tools });
     expect(await rig.codes(refund('s', 2), spend(1))).toEqual(['executed', 'executed']);
   });

@@ -89,14 +89,14 @@ export function retrySafeFor({ retrySafe }: ToolPolicy): string | undefined {
   return retrySafe === true ? '23h' : retrySafe || undefined;
 }
 
-export function* toolFaults(tool: ToolPolicy): Generator<Fault> {
+export function* toolFaults(tool: ToolPolicy, isTrial: boolean): Generator<Fault> {
   if (tool.effect === 'read' && tool.key !== undefined && tool.key !== 'none') {
     yield [['key'], 'is set on a read, and reads are never cached. Remove it, or use effect: write'];
   }
-  if (tool.whenStoreIsDown === 'allow' && tool.effect !== 'read')
+  if (tool.whenStoreIsDown === 'allow' && tool.effect !== 'read' && !isTrial)
     yield [
       ['whenStoreIsDown'],
-      'can be allow only for a read, since nothing else may run unchecked. Remove it',
+      'can be allow only for a read, unless every rule is in shadow mode. Remove it',
     ];
   for (const meter of Object.keys(tool.cost ?? {})) {
     if (meter.toUpperCase() === 'CALLS') yield [['cost', meter], 'is counted by Pawl. Remove it'];

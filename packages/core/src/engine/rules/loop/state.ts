@@ -61,7 +61,9 @@ export function takeStep(
   const isProgress = 'outcome' in step && (step.outcome === 'allowed' || step.outcome === 'metered');
   const [, answer = '', times = 0] = ('call' in step && lastSeen(next, step.call)) || [];
   const isNearer =
-    'answer' in step ? times > 1 || answer.startsWith(FAILED) || firstRunning(state, step.call) !== step.attempt : !isProgress || next.retries > state.retries;
+    'answer' in step
+      ? times > 1 || answer.startsWith(FAILED) || firstRunning(state, step.call) !== step.attempt
+      : !isProgress || next.retries > state.retries;
   shared.change(step, isNearer ? 1 : 0, next, expiresAt);
 }
 
@@ -81,7 +83,8 @@ function after(state: LoopState, step: LoopStep): LoopState {
   }
   const { pausedAt = step.at, ...resumed } = state;
   resumed.startedAt += step.at - pausedAt;
-  if (step.attempt) resumed.running = [...(state.running ?? []).slice(1 - REMEMBERED_CALLS), [step.call, step.attempt]];
+  if (step.attempt)
+    resumed.running = [...(state.running ?? []).slice(1 - REMEMBERED_CALLS), [step.call, step.attempt]];
   return afterAttempt(resumed, step);
 }
 

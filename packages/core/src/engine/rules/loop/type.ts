@@ -20,7 +20,15 @@ import type { Txn } from '../../txn.ts';
 import type { RuleType } from '../common/rule-type.ts';
 import { common } from '../common/schema.ts';
 import type { StoredNames } from '../../recorded/names.ts';
-import { FAILED, firstRunning, lastSeen, type LoopState, type LoopStep, sharedLoop, takeStep } from './state.ts';
+import {
+  FAILED,
+  firstRunning,
+  lastSeen,
+  type LoopState,
+  type LoopStep,
+  sharedLoop,
+  takeStep,
+} from './state.ts';
 
 const SIGNATURE_LENGTH = 12;
 const MODEL_CATEGORY = 'model';
@@ -71,40 +79,40 @@ function compile(rule: Written, retention: Retention, names: StoredNames): Rule 
   };
 
   const check = (key: string, { scope, category }: CallFacts, call: string): Check => {
- let admitted: string | undefined;
- return {
-    key,
-    judge(txn, _earlier, asker = ALONE) {
-      const shared = txn.shared<LoopState>(key);
-      const state = shared.value;
-      if (state === undefined) return undefined;
-      const reason = trip(state, call, txn.now, asker);
-      // What happens while the commit is being made runs beside this call, so a current state is always enough.
-      if (reason !== undefined || state.pausedAt !== undefined) shared.requireCurrent();
-      else shared.tolerateFromMemory(roomFor(state, call));
-      if (reason === undefined) return undefined;
-      const message = `Rule "${id}" stopped this job: ${reason}.`;
-      return { decision: { code: 'loop_detected', rule: id, message, halt: true }, stopsJob: true };
-    },
-    take(_txn, attempt): LoopClaim {
- admitted = attempt;
- return { kind: 'loop', key, call };
- },
-    observe(txn, attempt, { madeAt, decidedAt } = ALONE) {
-      const shared = txn.shared<LoopState, LoopStep>(key);
-      const state = shared.value ?? { scope, startedAt: txn.now, refusals: 0, retries: 0, seen: [] };
-      const take = (step: LoopStep): undefined => {
-        takeStep(shared, state, step, txn.keepFor(retention.jobsMs));
-      };
-      if (wasStopped(attempt))
-        return shared.value && state.pausedAt === undefined ? take({ pausedAt: txn.now }) : undefined;
-      const isMetered = attempt === 'allowed' && category === MODEL_CATEGORY;
-      const outcome = isMetered ? 'metered' : typeof attempt === 'string' ? attempt : attempt.code;
-      const tried = attempt === 'allowed' ? admitted : undefined;
-      return take({ at: txn.now, call, outcome, madeAt, decidedAt, saw: state.refusedAt, attempt: tried });
-    },
+    let admitted: string | undefined;
+    return {
+      key,
+      judge(txn, _earlier, asker = ALONE) {
+        const shared = txn.shared<LoopState>(key);
+        const state = shared.value;
+        if (state === undefined) return undefined;
+        const reason = trip(state, call, txn.now, asker);
+        // What happens while the commit is being made runs beside this call, so a current state is always enough.
+        if (reason !== undefined || state.pausedAt !== undefined) shared.requireCurrent();
+        else shared.tolerateFromMemory(roomFor(state, call));
+        if (reason === undefined) return undefined;
+        const message = `Rule "${id}" stopped this job: ${reason}.`;
+        return { decision: { code: 'loop_detected', rule: id, message, halt: true }, stopsJob: true };
+      },
+      take(_txn, attempt): LoopClaim {
+        admitted = attempt;
+        return { kind: 'loop', key, call };
+      },
+      observe(txn, attempt, { madeAt, decidedAt } = ALONE) {
+        const shared = txn.shared<LoopState, LoopStep>(key);
+        const state = shared.value ?? { scope, startedAt: txn.now, refusals: 0, retries: 0, seen: [] };
+        const take = (step: LoopStep): undefined => {
+          takeStep(shared, state, step, txn.keepFor(retention.jobsMs));
+        };
+        if (wasStopped(attempt))
+          return shared.value && state.pausedAt === undefined ? take({ pausedAt: txn.now }) : undefined;
+        const isMetered = attempt === 'allowed' && category === MODEL_CATEGORY;
+        const outcome = isMetered ? 'metered' : typeof attempt === 'string' ? attempt : attempt.code;
+        const tried = attempt === 'allowed' ? admitted : undefined;
+        return take({ at: txn.now, call, outcome, madeAt, decidedAt, saw: state.refusedAt, attempt: tried });
+      },
+    };
   };
-};
 
   return {
     countsAttempts: true,
