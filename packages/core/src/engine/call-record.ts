@@ -5,6 +5,9 @@ import { LISTS } from './keys.ts';
 import type { Claim } from './rule.ts';
 import type { Txn } from './txn.ts';
 
+/** How long a call counts as running after its process was last heard of. The audit leaves out a lease of this length. */
+export const DEFAULT_LEASE_MS = 30_000;
+
 /** Forgetting a spent key would bring it back, while the provider may still remember it. */
 const KEEP_SPENT_KEY_MS = 7 * DAY_MS;
 

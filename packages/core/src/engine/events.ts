@@ -74,6 +74,7 @@ export const EVENT_TYPES = [
   'deny',
   'challenge',
   'replay',
+  'renew',
   'settle',
   'resolve',
   'correct',
@@ -161,6 +162,8 @@ export interface AuditEvent extends Partial<CallFacts> {
   shadow?: readonly { rule: string; code: Code }[] | undefined;
   /** What the call's limits looked up, by rule. */
   lookups?: Readonly<Record<string, LookedUp>> | undefined;
+  /** On an admission or a renewal: the length of the call's lease, if it is not the default. */
+  leaseMs?: number | undefined;
   /** The id of a top-up. */
   credit?: string | undefined;
   /** On a top-up: the credits that had ended or run out, and that their counter now forgets. */

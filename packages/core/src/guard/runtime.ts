@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { MAX_RESULT_BYTES } from '../commit/findings.ts';
 import { RecordedPolicy } from '../commit/recorded-policy.ts';
 import { positive, Shards } from '../commit/shards.ts';
+import { DEFAULT_LEASE_MS } from '../engine/call-record.ts';
 import type { KnownCall } from '../engine/call-record.ts';
 import type { Notices } from '../engine/notices.ts';
 import { Rulebook } from '../engine/rulebook.ts';
@@ -62,7 +63,7 @@ export class Runtime {
       throw new TypeError('waitUntil must be a function, such as (promise) => ctx.waitUntil(promise).');
     const lookupTimeoutMs = positive('lookupTimeoutMs', options.lookupTimeoutMs ?? 3000);
     this.finder = new Finder(options.lookups ?? {}, rulebook.policy, lookupTimeoutMs, this.shards.onError);
-    this.leaseMs = positive('leaseMs', options.leaseMs ?? 30_000);
+    this.leaseMs = positive('leaseMs', options.leaseMs ?? DEFAULT_LEASE_MS);
     this.duplicateWaitMs =
       options.duplicateWaitMs === 0 ? 0 : positive('duplicateWaitMs', options.duplicateWaitMs ?? 5000);
     this.reconcileTimeoutMs = positive('reconcileTimeoutMs', options.reconcileTimeoutMs ?? 10_000);

@@ -1,16 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import type { Action } from '../engine/action.ts';
 import { AdminError } from '../engine/admin-error.ts';
-import type { Admission } from '../engine/admission/request.ts';
+import type { Admission, AdmitRequest } from '../engine/admission/request.ts';
 import { ALONE } from '../engine/asker.ts';
 import { DECLARED } from '../engine/basis.ts';
-import type { CallRecord } from '../engine/call-record.ts';
+import { type CallRecord, DEFAULT_LEASE_MS } from '../engine/call-record.ts';
 import { type Cost, NO_COST, readCost } from '../engine/cost.ts';
 import type { AuditEvent, CallFacts } from '../engine/events.ts';
 import { callKey } from '../engine/keys.ts';
 import { adjust } from '../engine/operations/adjust.ts';
 import { Admit } from '../engine/operations/admit.ts';
 import { correctCharge, reopenCall } from '../engine/operations/correct.ts';
+import { renew } from '../engine/operations/renew.ts';
 import { Settle, type SettleRequest } from '../engine/operations/settle.ts';
 import { type Plan, planAction, type PlannedCheck } from '../engine/plan.ts';
 import type { PolicySource } from '../engine/policy.ts';
@@ -23,7 +24,6 @@ import { type Entry, isLive } from '../stores/store.ts';
 import { NarrowedRulebook } from './narrowed-rulebook.ts';
 import { changeIn } from './replay-operators.ts';
 
-const LEASE_MS = 30_000;
 const MAX_CORRECTABLE = 200_000;
 
 /** A recorded call as the new policy sees it, and for each rule that cannot judge it, why not. */
@@ -85,13 +85,15 @@ export class Replay {
     if (event.replaces !== undefined) this.#end(event.replaces, event.at, { outcome: 'no_effect' });
     const approved = event.approvalId !== undefined || event.replaces !== undefined;
     const slot = String(++this.#slots);
-    const admission = this.#decide(
-      approved ? { ...plan, checks: plan.checks.map(withApproval) } : plan,
-      'take',
-      event.at,
+    const { at, startedAt = at, leaseMs = DEFAULT_LEASE_MS } = event;
+    const offline = event.offline && !plan.refusal ? { ageMs: at - startedAt } : undefined;
+    const checks = approved ? plan.checks.map(withApproval) : plan.checks;
+    const admission = this.#decide({ ...plan, checks }, 'take', at, {
       slot,
-      event.offline && !plan.refusal ? { ageMs: event.at - (event.startedAt ?? event.at) } : undefined,
-    );
+      attempt: slot,
+      leaseMs,
+      offline,
+    });
     if (admission.status === 'admitted') this.#open.set(event.id ?? '', { slot, record: admission.record });
     return admission;
   }
@@ -102,6 +104,11 @@ export class Replay {
     const refusal = { code: event.code ?? 'already_done', message: '' };
     this.#decide({ ...plan, refusal }, 'take', event.at);
     return admission;
+  }
+
+  renew({ id = '', at, leaseMs = DEFAULT_LEASE_MS }: AuditEvent): void {
+    const open = this.#open.get(id);
+    if (open) this.#commit(renew(open.slot, open.record.attempt, open.record.claims, leaseMs), at);
   }
 
   settle({ id = '', at, outcome, cost = {}, basis, by }: AuditEvent): void {
@@ -171,15 +178,16 @@ export class Replay {
     this.#putAway(id, open.slot);
   }
 
-  #decide(
-    plan: Plan,
-    mode: 'take' | 'check',
-    at: number,
-    slot: string = '0',
-    offline?: { ageMs: number },
-  ): Admission {
-    const request = { mode, slot, attempt: slot, leaseMs: LEASE_MS, provisional: [], asker: ALONE, offline };
-    return this.#commit(new Admit(this.#rulebook, plan, request), at);
+  #decide(plan: Plan, mode: 'take' | 'check', at: number, given?: Partial<AdmitRequest>): Admission {
+    const request = {
+      mode,
+      slot: '0',
+      attempt: '0',
+      leaseMs: DEFAULT_LEASE_MS,
+      provisional: [],
+      asker: ALONE,
+    };
+    return this.#commit(new Admit(this.#rulebook, plan, { ...request, ...given }), at);
   }
 
   #commit<T>(operation: Operation<T>, now: number): T {

@@ -130,3 +130,38 @@ it('an unchanged trial shows no difference for a tool that it does not list', as
   expect((await simulate(enforced, rig.admin.audit())).blocked).toMatchObject([{ code: 'undeclared_tool' }]);
   expect((await simulate(enforced, rig.admin.audit(), { since: rig.clock.now + 1 })).calls).toBe(0);
 });
+
+it.each([
+  ['a cap', { id: 'one', type: 'concurrency', max: 1 }, 'concurrency_exceeded'],
+  ['a short window', { ...DAILY, id: 'one', max: 10, window: '1m' }, 'limit_exceeded'],
+])(
+  'an unchanged policy with %s shows no difference, whatever the leases were',
+  async (_name, rule, refusal) => {
+    const rig = new Rig([rule, DAILY]);
+    const after = (ms) => (rig.advance(ms), rig.code(spend(6)));
+    const long = await rig.guard.begin(spend(6), { leaseMs: HOUR });
+    expect(await after(HOUR / 2)).toBe(refusal);
+    await rig.guard.settle(long.id, { happened: false });
+
+    const renewed = await rig.guard.begin(spend(6));
+    for (let n = 0; n < 10; n++, rig.advance(20_000)) await rig.guard.renew(renewed.id);
+    expect(await after(0)).toBe(refusal);
+    await rig.guard.renew(renewed.id, { leaseMs: HOUR });
+    expect([await after(HOUR / 2), await after(HOUR)]).toEqual([refusal, 'executed']);
+
+    rig.advance(HOUR);
+    const short = await rig.guard.begin(spend(6), { leaseMs: 1000 });
+    rig.advance(2000);
+    await rig.admin.resolve(short.id, { happened: false, ...OPS });
+    expect(await after(0)).toBe('executed');
+
+    const [policy] = await rig.admin.policies();
+    expect(await simulate(policy, rig.admin.audit())).toEqual({
+      calls: 5,
+      blocked: [],
+      allowed: [],
+      unjudged: [],
+    });
+    expect((await rig.admin.verify()).differences).toEqual([]);
+  },
+);

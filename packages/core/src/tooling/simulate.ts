@@ -82,6 +82,7 @@ export async function simulate(
   for await (const event of events) {
     // A count of refusals has no cost or arguments to judge.
     if (event.erased || event.count !== undefined) continue;
+    if (event.type === 'renew') replay.renew(event);
     if (event.type === 'settle' || event.type === 'resolve') replay.settle(event);
     if (event.type === 'correct' || event.type === 'reopen') replay.correct(event);
     if (event.type === 'adjust') replay.adjust(event);

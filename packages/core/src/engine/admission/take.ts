@@ -1,7 +1,7 @@
 import type { Gate } from '../approval-gate.ts';
 import { saveApproval } from '../approvals.ts';
 import { takeApproval } from '../approved-call.ts';
-import { type CallRecord, firstSentAt, saveCall } from '../call-record.ts';
+import { type CallRecord, DEFAULT_LEASE_MS, firstSentAt, saveCall } from '../call-record.ts';
 import type { AuditEvent } from '../events.ts';
 import { callKey, joinId } from '../keys.ts';
 import { renew } from '../operations/renew.ts';
@@ -75,6 +75,7 @@ export function take(
   saveCall(txn, key, record);
   event.counters = claims.filter(isLimitClaim).map(({ key }) => key);
   hearing.record('allowed', event);
+  if (leaseMs !== DEFAULT_LEASE_MS) event.leaseMs = leaseMs;
   return { status: 'admitted', record, leaseLeftMs: leaseMs };
 }
 

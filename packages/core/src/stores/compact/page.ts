@@ -32,6 +32,7 @@ const COLUMNS = [
   'overrun',
   'lookups',
   'draws',
+  'leaseMs',
 ];
 const [ID, HASH] = [COLUMNS.indexOf('id'), COLUMNS.indexOf('argsHash')];
 const [SCOPE, COUNTERS] = [COLUMNS.indexOf('scope'), COLUMNS.indexOf('counters')];
