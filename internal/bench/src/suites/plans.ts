@@ -9,7 +9,8 @@ const CALLERS = 64;
 const ROUND_MS = Number(process.env.PAWL_BENCH_MS ?? 80);
 const ROUNDS = 29;
 const TENANTS = 5000;
-const CREDITS = 100;
+/** The tenants that have no allowance, and how many credits each pays from. */
+const CREDITS: Record<string, number> = { 'tenant-0': 100, 'tenant-1': 1000 };
 const STORES: StoreKind[] = ['sqlite', 'postgres', 'redis'];
 const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -22,13 +23,20 @@ const PLAIN: Extract<RulePolicy, { type: 'limit' }> = {
   per: ['tenant'],
 };
 
+const LOADS = [
+  { who: '5,000 tenants', callers: CALLERS },
+  { who: 'the one with 100 credits', callers: CALLERS, tenant: 'tenant-0' },
+  { who: 'the one with 1,000 credits', callers: CALLERS, tenant: 'tenant-1' },
+  { who: 'the one with 1,000 credits', callers: 1, tenant: 'tenant-1' },
+];
+
 interface Subject {
-  /** Calls a second, over this many tenants. */
-  speed(tenants: number): Promise<number>;
+  /** Calls a second, of one tenant or of all in turn. */
+  speed(callers: number, tenant?: string): Promise<number>;
   finish(): Promise<void>;
 }
 
-/** With plans, every limit is looked up, and the first tenant has no allowance and pays from its credits. */
+/** With plans, every limit is looked up, and the first tenants pay from their credits. */
 async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promise<Subject> {
   const { store, close } = await openStore(kind, place);
   const policy: Policy = {
@@ -39,24 +47,24 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
   const guard = createGuard({
     store,
     policy,
-    lookups: { plan: async ({ scope }) => ({ max: scope.tenant === 'tenant-0' ? '0' : CAP, period }) },
+    lookups: { plan: async ({ scope }) => ({ max: CREDITS[scope.tenant ?? ''] ? '0' : CAP, period }) },
   });
   const admin = createAdmin({ store, policy });
-  for (let credit = 1; hasPlans && credit <= CREDITS; credit++) {
-    const purchase = {
+  for (const [tenant, credits] of hasPlans ? Object.entries(CREDITS) : []) {
+    const purchases = Array.from({ length: credits }, (_, index) => ({
       id: `pi_${randomBytes(18).toString('base64url')}`,
       amount: '20000',
-      ttl: `${credit}d`,
+      ttl: `${index + 1}d`,
       by: 'billing',
-    };
-    await admin.topUp('plan', { tenant: 'tenant-0' }, purchase);
+    }));
+    for (const purchase of purchases) await admin.topUp('plan', { tenant }, purchase);
   }
   let calls = 0;
-  const call = (tenants: number): Promise<void> =>
-    guardedRefund(guard, { tenant: `tenant-${calls % tenants}` }, `r${calls++}`);
-  while (calls < TENANTS) await Promise.all(Array.from({ length: 4 * CALLERS }, () => call(TENANTS)));
+  const call = (tenant: string = `tenant-${calls % TENANTS}`): Promise<void> =>
+    guardedRefund(guard, { tenant }, `r${calls++}`);
+  while (calls < TENANTS) await Promise.all(Array.from({ length: 4 * CALLERS }, () => call()));
   return {
-    speed: async (tenants) => summarize(await drive(CALLERS, ROUND_MS, () => call(tenants))).perSecond,
+    speed: async (callers, tenant) => summarize(await drive(callers, ROUND_MS, () => call(tenant))).perSecond,
     async finish() {
       await guard.close();
       const total = await totalSpent(store, policy, 'plan');
@@ -66,29 +74,27 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
   };
 }
 
-export async function run(): Promise<void> {
+export async function run(stores: readonly string[] = STORES): Promise<void> {
   await withField(async (field) => {
     const rows: Record<string, string | number>[] = [];
-    for (const kind of STORES) {
+    for (const kind of STORES.filter((one) => stores.includes(one))) {
       const [plain, plans] = [
         await subject(kind, field.place(), false),
         await subject(kind, field.place(), true),
       ];
-      for (const [who, tenants] of [
-        ['5,000 tenants', TENANTS],
-        ['the one with 100 credits', 1],
-      ] as const) {
+      for (const { who, callers, tenant } of LOADS) {
         const rounds: { plain: number; plans: number }[] = [];
         for (let round = 0; round < ROUNDS; round++) {
           // Each goes first in turn, since the second pays for the first one's garbage and checkpoints.
-          const first = round % 2 === 0 ? await plans.speed(tenants) : undefined;
-          rounds.push({ plain: await plain.speed(tenants), plans: first ?? (await plans.speed(tenants)) });
+          const first = round % 2 === 0 ? await plans.speed(callers, tenant) : undefined;
+          rounds.push({ plain: await plain.speed(callers, tenant), plans: first ?? (await plans.speed(callers, tenant)) });
         }
         const middle = median(rounds, (round) => round.plans / round.plain);
         const share = middle.plans / middle.plain;
         rows.push({
           Store: kind,
           'Calls of': who,
+ Callers: callers,
           'Plain limit, calls/s': middle.plain,
           'Lookups and credits': middle.plans,
           'Share (at least 90%)': target(`${Math.round(100 * share)}%`, share >= 0.9),
@@ -96,6 +102,6 @@ export async function run(): Promise<void> {
       }
       await Promise.all([plain.finish(), plans.finish()]);
     }
-    printTable(`Lookups and credits, ${CALLERS} callers in one process`, rows);
+    printTable('Lookups and credits, in one process', rows);
   });
 }
