@@ -24,6 +24,7 @@ const OPEN = { id: 'open', type: 'limit', meter: 'USD', max: 'unlimited', per };
 const RULES = {
   'a rolling budget': budget('1h'),
   'a calendar budget': budget({ calendar: 'hour' }),
+  'a budget with many credits': { ...budget({ calendar: 'hour' }), max: 20, alertAt: [80, 100] },
   'a loop cap': { id: 'rule', type: 'limit', meter: 'calls', max: 15, per: ['job'] },
   'a concurrency cap': { id: 'rule', type: 'concurrency', max: 4, per },
   'a loop rule': { id: 'rule', type: 'loop', maxRepeats: 3, maxRefusals: 4, maxRetries: 6 },
@@ -56,6 +57,7 @@ async function play(stores: Store[], rule, seed: number) {
   const random = new Random(seed);
   const { guards, admins, advance } = deploy(stores, rule);
   const [told, open, done] = [[], [], []];
+  let credits = 0;
   const failure = ({ code }) => code;
 
   for (let step = 0; step < 150; step++) {
@@ -72,8 +74,20 @@ async function play(stores: Store[], rule, seed: number) {
       const answer = await guard.begin({ tool: 'buy', args: { amount }, scope }, { leaseMs: 10 * MINUTE });
       return answer.status === 'held' ? open.push(answer.id) : answer;
     };
+    const topUp = async () => {
+      for (let n = 0; n < 12; n++) {
+        const credit = {
+          id: `${credits++}`,
+          amount: random.pick([1, 3, 20]),
+          ttl: `${1 + random.below(200)}m`,
+        };
+        told.push(await admin.topUp('rule', scope, { ...credit, ...OPS }));
+      }
+      return admin.revokeTopUp('rule', scope, `${random.below(credits)}`, OPS);
+    };
     const move = random.weighted<() => unknown>([
       [40, begin],
+      [rule.max === 20 ? 7 : 0, topUp],
       [15, () => end({ happened: true, cost, value: 'same' })],
       [10, () => end({ happened: false, outage: true })],
       [5, () => end({ happened: 'unknown', cost })],
@@ -85,6 +99,7 @@ async function play(stores: Store[], rule, seed: number) {
     ]);
     told.push(await move?.());
   }
+  expect((await admins[0].verify()).differences).toEqual([]);
   const events = await Array.fromAsync(admins[0].audit());
   return { told, events: events.map(({ type, at, code, amount }) => [type, at, code, amount]) };
 }

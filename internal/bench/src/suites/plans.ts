@@ -87,14 +87,17 @@ export async function run(stores: readonly string[] = STORES): Promise<void> {
         for (let round = 0; round < ROUNDS; round++) {
           // Each goes first in turn, since the second pays for the first one's garbage and checkpoints.
           const first = round % 2 === 0 ? await plans.speed(callers, tenant) : undefined;
-          rounds.push({ plain: await plain.speed(callers, tenant), plans: first ?? (await plans.speed(callers, tenant)) });
+          rounds.push({
+            plain: await plain.speed(callers, tenant),
+            plans: first ?? (await plans.speed(callers, tenant)),
+          });
         }
         const middle = median(rounds, (round) => round.plans / round.plain);
         const share = middle.plans / middle.plain;
         rows.push({
           Store: kind,
           'Calls of': who,
- Callers: callers,
+          Callers: callers,
           'Plain limit, calls/s': middle.plain,
           'Lookups and credits': middle.plans,
           'Share (at least 90%)': target(`${Math.round(100 * share)}%`, share >= 0.9),

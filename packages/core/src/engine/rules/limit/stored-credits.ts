@@ -25,17 +25,21 @@ export interface CreditStep {
 export const NO_CREDITS: StoredCredits = { inUse: [], covers: [], times: [], totals: [] };
 
 export function creditsAfter(stored: StoredCredits, step: CreditStep): StoredCredits {
-  const history = new History(stored);
-  for (const spend of step.spends) history.apply(spend);
-  if (step.compacts) history.compact(...step.compacts);
   const owed = step.paid ? undefined : stored.owed;
   const { inUse, reserve } = step.list ?? stored;
   const listed = step.list
     ? inUse.map((one) => ({ ...stored.inUse.find(({ id }) => id === one.id), ...one }))
     : inUse;
-  const { times, totals } = history.toStored();
+  const { times, totals } = step.spends.length > 0 || step.compacts ? historyAfter(stored, step) : stored;
   const covers = step.covers ?? stored.covers;
   return { inUse: afterMoves(listed as StoredCredit[], step.moves), reserve, covers, times, totals, owed };
+}
+
+function historyAfter(stored: StoredHistory, { spends, compacts }: CreditStep): StoredHistory {
+  const history = new History(stored);
+  for (const spend of spends) history.apply(spend);
+  if (compacts) history.compact(...compacts);
+  return history.toStored();
 }
 
 export function afterMoves(list: readonly StoredCredit[], moves: CreditStep['moves']): StoredCredit[] {
