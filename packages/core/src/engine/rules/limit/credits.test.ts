@@ -332,7 +332,7 @@ test.each([1, -1])('a call writes no more with 200 credits than with two (order 
     const rig = await withCredits(credits, { ...PLAN, max: '0' });
     await rig.guard.settle((await rig.begin(spend(3 * count))).id, { happened: false });
     await rig.codes(...times(count / 2, () => spend(3)), spend(1));
-    const withLock = rig.store.withLock;
+    const withLock = rig.store.withLock.bind(rig.store);
     let bytes = 0;
     rig.store.withLock = (keys, decide) =>
       withLock(keys, (entries, now) => {
