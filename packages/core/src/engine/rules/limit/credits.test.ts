@@ -367,3 +367,13 @@ test('spends credits in order whatever their ids', async () => {
   );
   expect(await rig.codes(spend('234.1'), spend(234))).toEqual(['limit_exceeded', 'executed']);
 });
+
+test('credits that are not in use lift a halt, and go with their tenant', async () => {
+  const rig = new Rig([{ ...PLAN, max: '0', per: ['tenant'], action: 'halt' }]);
+  const tenant = { tenant: 'acme' };
+  expect(await rig.codes(spend(5, tenant), spend(5, tenant))).toEqual(['limit_exceeded', 'job_halted']);
+  for (const n of [1, 2, 3]) await rig.admin.topUp('daily', tenant, { id: `paid-${n}`, amount: 2, ...OPS });
+  expect(await rig.codes(spend(5, tenant), spend(1, tenant))).toEqual(['executed', 'executed']);
+  await rig.admin.erase('acme', { force: true, ...OPS });
+  expect(await rig.dump()).not.toMatch(/acme|paid-/);
+});
