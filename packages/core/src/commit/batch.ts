@@ -1,3 +1,4 @@
+import type { AsyncResource } from 'node:async_hooks';
 import { LateKey, NeedKeys, type Operation, Txn } from '../engine/txn.ts';
 import type { Commit, Entry } from '../stores/store.ts';
 
@@ -8,6 +9,8 @@ export const MAX_BYTES: number = 4 * 1024 * 1024;
 /** An operation on its way to the store. */
 export interface Ticket {
   readonly operation: Operation<unknown>;
+  /** The asynchronous context of its caller, if anyone listens to events. */
+  readonly context: AsyncResource | undefined;
   /** Its keys, which grow if the operation asks for more. */
   keys: readonly string[];
   /** On the monotonic clock, or 0 until the end of the tick in which it was submitted. */
@@ -39,6 +42,8 @@ export class Batch {
   /** A key that someone else has held for too long, and that every ticket here needs. */
   readonly stuckOn: string | undefined;
   startedAt = 0;
+  /** For each event of the latest decision that an operation added, that operation's ticket. */
+  owners: Ticket[] = [];
   readonly #maxTickets: number;
   #bytes = 0;
 
@@ -83,11 +88,13 @@ export class Batch {
     const results: unknown[] = [];
     for (;;) {
       const txn = new Txn(this.keys, entries, now);
+      this.owners = [];
       const clean = this.tickets.every((ticket, index) => {
         if (ticket.finished || results[index] instanceof Thrown || results[index] instanceof NeedKeys)
           return true;
         try {
           results[index] = ticket.operation.apply(txn);
+          while (this.owners.length < txn.events.length) this.owners.push(ticket);
           ticket.sent ||= !(results[index] instanceof NeedKeys);
           return true;
         } catch (error) {

@@ -15,7 +15,7 @@ function rigged(around: (keys: readonly string[], commit: () => Promise<any>) =>
 
 function committerOn(store: Store, timeoutMs = 30_000) {
   const events: object[] = [];
-  const onEvents = (page: readonly object[]) => events.push(...page);
+  const onEvents = (page: readonly { event: object }[]) => events.push(...page.map(({ event }) => event));
   return { committer: new Committer(store, { timeoutMs, onEvents, onError: () => {} }), events };
 }
 

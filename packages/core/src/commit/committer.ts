@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { performance } from 'node:perf_hooks';
 import { clearInterval, setImmediate, setInterval } from 'node:timers';
 import type { AuditEvent } from '../engine/events.ts';
@@ -25,10 +26,20 @@ const MIN_TO_SPLIT = 24;
 const MAX_FAILURES = 3;
 const DEADLINE_CHECK_MS = 25;
 
+/** The context in which this module was loaded, which is no caller's. */
+const OUTSIDE = new AsyncResource('Pawl');
+
+/** An event that has been committed. One commit serves many callers, so it comes with the context of its own. */
+export interface Committed {
+  event: AuditEvent;
+  context: AsyncResource;
+}
+
 /** A batch's decision. */
 interface Sent {
   results: readonly unknown[];
   events: readonly object[];
+  owners: readonly Ticket[];
   /** Those of the events that went into the log. */
   logged: readonly object[];
 }
@@ -43,7 +54,7 @@ export interface CommitterOptions {
   timeoutMs: number;
   /** Gives an event the form in which it is logged. */
   toAudit?: (event: object) => object;
-  onEvents: (events: readonly object[]) => void;
+  onEvents?: ((events: readonly Committed[]) => void) | undefined;
   onError: (error: unknown) => void;
 }
 
@@ -70,7 +81,7 @@ export class Committer {
   constructor(store: Store, options: CommitterOptions) {
     this.#store = store;
     this.#options = options;
-    this.#lostReplies = new LostReplies(store, options.onEvents);
+    this.#lostReplies = new LostReplies(store);
   }
 
   /** How many operations have not been answered. */
@@ -83,6 +94,7 @@ export class Committer {
     return new Promise((resolve, reject) => {
       this.#waiting.add({
         operation,
+        context: this.#options.onEvents && new AsyncResource('Pawl'),
         keys: operation.keys,
         deadline: 0,
         sent: false,
@@ -139,7 +151,7 @@ export class Committer {
       const { writes, changes, events: plain, result: results } = batch.decide(entries, time);
       const { toAudit } = this.#options;
       const events = toAudit ? plain.map(toAudit) : plain;
-      sent = { results, events, logged: this.#refusals.toStore(events) };
+      sent = { results, events, owners: batch.owners, logged: this.#refusals.toStore(events) };
       return { writes, changes, events: sent.logged, result: sent };
     };
     try {
@@ -157,10 +169,10 @@ export class Committer {
   }
 
   /** Answers a batch's tickets, and returns those that have to go again. */
-  #deliver(batch: Batch, { results, events, logged }: Sent): Ticket[] {
+  #deliver(batch: Batch, sent: Sent): Ticket[] {
+    const { results, events, logged } = sent;
     this.#answeredAt = performance.now();
-    // Sinks have had each refusal that a count stands for.
-    this.#options.onEvents((events as AuditEvent[]).filter(({ count }) => count === undefined));
+    this.#announce(sent);
     this.#refusals.note(events, logged);
     this.#lostReplies.noteLanded(logged);
     return batch.tickets.filter((ticket, index) => {
@@ -176,6 +188,15 @@ export class Committer {
     });
   }
 
+  #announce({ events, owners }: Sent): void {
+    this.#options.onEvents?.(
+      (events as AuditEvent[])
+        .map((event, index) => ({ event, context: owners[index]?.context ?? OUTSIDE }))
+        // Sinks have had each refusal that a count stands for.
+        .filter(({ event }) => event.count === undefined),
+    );
+  }
+
   /** `sent` is the decision that the store may have committed before it failed. */
   async #recover(batch: Batch, sent: Sent | undefined, error: unknown): Promise<Ticket[]> {
     this.#options.onError(error);
@@ -184,6 +205,7 @@ export class Committer {
       const landed = await this.#lostReplies.hasLanded([...batch.keys], sent.logged);
       if (landed) return this.#deliver(batch, sent);
       isFinal = landed === undefined;
+      if (isFinal) this.#lostReplies.askLater(sent.logged, () => this.#announce(sent));
     }
     return batch.tickets.filter((ticket) => {
       const mayRetry = (ticket.operation.repeatable || !ticket.sent) && !isFinal;

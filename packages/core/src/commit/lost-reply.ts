@@ -15,22 +15,22 @@ type Events = readonly { at?: number }[];
 /** Finds out from the log whether a commit whose reply was lost has landed. A commit that is answered costs nothing. */
 export class LostReplies {
   readonly #store: Store;
-  readonly #onEvents: (events: Events) => void;
   /** Commits that the store was too unwell to answer for. */
-  readonly #inDoubt: Events[] = [];
+  readonly #inDoubt: { events: Events; onLanded: () => void }[] = [];
   /** The commits that are known to have landed at the latest time. Their pages may look like a lost one's. */
   #latest: Events[] = [];
 
-  constructor(store: Store, onEvents: (events: Events) => void) {
+  constructor(store: Store) {
     this.#store = store;
-    this.#onEvents = onEvents;
   }
 
-  /** Notes a commit that has landed. The store is back, so the events of those in doubt are published if they did too. */
+  /** Notes a commit that has landed. The store is back, so it is asked about those in doubt. */
   noteLanded(events: Events): void {
-    while (this.#inDoubt.length > 0) {
-      const doubted = this.#inDoubt.shift() ?? [];
-      void this.hasLanded([], doubted).then((landed) => landed && this.#onEvents(doubted));
+    for (const doubted of this.#inDoubt.splice(0)) {
+      void this.hasLanded([], doubted.events).then((landed) => {
+        if (landed) doubted.onLanded();
+        else if (landed === undefined) this.askLater(doubted.events, doubted.onLanded);
+      });
     }
     if (events.length === 0) return;
     if (events[0]?.at === this.#latest[0]?.[0]?.at && this.#latest.length < PAGES_PER_READ)
@@ -48,8 +48,12 @@ export class LostReplies {
         // The failure that lost the reply has been reported.
       }
     }
-    if (this.#inDoubt.length < MAX_IN_DOUBT) this.#inDoubt.push(events);
     return undefined;
+  }
+
+  /** Keeps a commit that the store could not answer for, until the store is back. */
+  askLater(events: Events, onLanded: () => void): void {
+    if (this.#inDoubt.length < MAX_IN_DOUBT) this.#inDoubt.push({ events, onLanded });
   }
 
   async #isInLog(events: Events): Promise<boolean> {

@@ -42,7 +42,7 @@ export class Migration {
   constructor(store: Store, steps: readonly Step[] = STEPS) {
     this.#store = store;
     this.#steps = steps;
-    this.#committer = new Committer(store, { timeoutMs: TIMEOUT_MS, onEvents() {}, onError() {} });
+    this.#committer = new Committer(store, { timeoutMs: TIMEOUT_MS, onError() {} });
   }
 
   async run(): Promise<void> {

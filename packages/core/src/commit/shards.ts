@@ -7,9 +7,8 @@ import { PolicyError } from '../policy/policy-error.ts';
 import { OwnRelay } from './relay/own-relay.ts';
 import type { ShardedStore, Store } from '../stores/store.ts';
 import { within } from '../values/waiting.ts';
-import { Committer } from './committer.ts';
+import { type Committed, Committer } from './committer.ts';
 import { foldedStore } from './folded-store.ts';
-import { ContextCommitter, contextOf, inContextOf } from './in-context.ts';
 import { isDurable, isolate, publish, type Sink } from './sinks.ts';
 import { type Role, StoreChecks } from './store-checks.ts';
 
@@ -72,19 +71,19 @@ export class Shards {
         () => onError?.(error),
         () => {},
       );
-    const toAudit = (event: object): object =>
-      inContextOf(event, keyedEvent(event as AuditEvent, this.secret));
+    const toAudit = (event: object): object => keyedEvent(event as AuditEvent, this.secret);
     const siblings: StoreChecks[] = [];
     this.all = stores.map((one) => {
-      const onEvents = (events: readonly object[]): void => {
+      const announce = (events: readonly Committed[]): void => {
         publish(this.#sinks, events, this.onError);
         for (const relay of relays) {
           isolate(() => {
-            const sending = relay.notice(events as AuditEvent[]);
-            return sending && contextOf(events[0] as object)(() => waitUntil?.(sending));
+            const sending = relay.notice(events.map(({ event }) => event));
+            return sending && events[0]?.context.runInAsyncScope(() => waitUntil?.(sending));
           }, this.onError);
         }
       };
+      const onEvents = sinks.length > 0 ? announce : undefined;
       const options = { timeoutMs: this.timeoutMs, toAudit, onEvents, onError: this.onError };
       const onAccepted = (): void => this.onLossAccepted();
       const checks = new StoreChecks(foldedStore(one), { ...options, role, siblings, onAccepted });
@@ -92,7 +91,7 @@ export class Shards {
       const checked = checks.wrap();
       const shard = {
         store: checked,
-        committer: new (sinks.length > 0 ? ContextCommitter : Committer)(checked, options),
+        committer: new Committer(checked, options),
       };
       const relays = sinks.filter(isDurable).map((sink) => new OwnRelay(shard, sink, this.onError));
       this.#relays.push(...relays);

@@ -1,6 +1,6 @@
 import { shownEvent } from '../engine/audit-hashes.ts';
 import type { AuditEvent } from '../engine/events.ts';
-import { contextOf } from './in-context.ts';
+import type { Committed } from './committer.ts';
 
 /** Gets each audit event after its commit. Whatever it does or fails to do, no decision changes. */
 export interface Sink {
@@ -45,13 +45,14 @@ export function isolate(callback: () => unknown, onError: (error: unknown) => vo
 /** Hands each sink its own copy of the events, each in the context of the caller whose event it is. */
 export function publish(
   sinks: readonly Sink[],
-  events: readonly object[],
+  events: readonly Committed[],
   onError: (error: unknown) => void,
 ): void {
-  if (sinks.length === 0 || events.length === 0) return;
-  const json = JSON.stringify((events as AuditEvent[]).map(shownEvent));
+  if (sinks.length === 0) return;
+  const json = JSON.stringify(events.map(({ event }) => shownEvent(event)));
   for (const sink of sinks) {
-    for (const [index, event] of (JSON.parse(json) as AuditEvent[]).entries())
-      contextOf(events[index] as object)(() => isolate(() => sink(event), onError));
+    (JSON.parse(json) as AuditEvent[]).forEach((copy, index) =>
+      events[index]?.context.runInAsyncScope(() => isolate(() => sink(copy), onError)),
+    );
   }
 }
