@@ -50,7 +50,11 @@ export const MUTANTS: Readonly<Record<string, Mutant>> = {
     'live + promised <= max',
   ],
   'a cap tolerates any unseen calls': ['rules/concurrency/slots.ts', 'max - 1 - live - lapsed', 'Infinity'],
-  'a slot is not renewed': ['rules/concurrency/type.ts', 'takeSlot(txn, claim.key, attempt, leaseEnd)', ''],
+  'a slot is not renewed': [
+    'rules/concurrency/type.ts',
+    'txn.draft(claim.key, Slots).take(attempt, leaseEnd)',
+    '',
+  ],
   'a timeout frees a slot': ['rules/concurrency/type.ts', 'if (!stillRunning)', ''],
   'a slot is kept after its call': ['rules/concurrency/type.ts', 'if (!stillRunning)', 'if (false)'],
 

@@ -1,7 +1,7 @@
 import { ALONE } from '../../asker.ts';
 import type { Check, Verdict } from '../../rule.ts';
 import { keepPlace, leavePlace, placesAhead } from './queue.ts';
-import { hasFreeSlot, takeSlot } from './slots.ts';
+import { Slots } from './slots.ts';
 
 const RETRY_AFTER_MS = 1000;
 /** A free slot is kept for the first in line, so the nearer a guard is to the front, the sooner it asks again. */
@@ -21,9 +21,9 @@ export function slotCheck(cap: Cap): Check {
   const { key, max } = cap;
   return {
     key,
-    judge: (txn) => (hasFreeSlot(txn, key, max) ? undefined : full(cap)),
+    judge: (txn) => (txn.draft(key, Slots).hasFree(max) ? undefined : full(cap)),
     take(txn, attempt, leaseEnd) {
-      takeSlot(txn, key, attempt, leaseEnd);
+      txn.draft(key, Slots).take(attempt, leaseEnd);
       return { kind: 'concurrency', key };
     },
   };
@@ -37,7 +37,7 @@ export function queuedSlotCheck(cap: Cap): Check {
     ...slotCheck(cap),
     otherKey: queue,
     judge: (txn, _earlier, asker = ALONE) =>
-      !asker.behind.includes(rule) && hasFreeSlot(txn, key, max, placesAhead(txn, queue, asker.guard))
+      !asker.behind.includes(rule) && txn.draft(key, Slots).hasFree(max, placesAhead(txn, queue, asker.guard))
         ? undefined
         : full(cap),
     defer(txn, refusal, asker) {

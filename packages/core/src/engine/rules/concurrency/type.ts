@@ -6,7 +6,7 @@ import type { Claim, ClaimKind, Retention, Rule } from '../../rule.ts';
 import { Per, perCallFault } from '../common/per.ts';
 import { queuedSlotCheck, slotCheck } from './check.ts';
 import { sharedQueue } from './queue.ts';
-import { changeLingeringSlot, freeSlot, sharedSlots, takeSlot } from './slots.ts';
+import { sharedSlots, Slots } from './slots.ts';
 import type { RuleType } from '../common/rule-type.ts';
 import { common, perField } from '../common/schema.ts';
 import { otherwise, perInWords } from '../common/words.ts';
@@ -51,12 +51,12 @@ function compile(
 
 const concurrencyClaim: ClaimKind<Claim> = {
   renew(txn, claim, attempt, leaseEnd) {
-    takeSlot(txn, claim.key, attempt, leaseEnd);
+    txn.draft(claim.key, Slots).take(attempt, leaseEnd);
     return claim;
   },
-  linger: (txn, { key }, attempt, leaseEnd) => changeLingeringSlot(txn, key, attempt, leaseEnd),
+  linger: (txn, { key }, attempt, leaseEnd) => txn.draft(key, Slots).changeLingering(attempt, leaseEnd),
   settle(txn, { key }, { attempt, stillRunning }) {
-    if (!stillRunning) freeSlot(txn, key, attempt);
+    if (!stillRunning) txn.draft(key, Slots).free(attempt);
     return undefined;
   },
 };
