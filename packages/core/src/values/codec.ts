@@ -118,25 +118,27 @@ function textOf(value: unknown, writer: Writer, depth: number): string {
   }
 }
 
+function writeList(items: Iterable<unknown>, isUnordered: boolean, writer: Writer, depth: number): string {
+  const parts: string[] = [];
+  for (const item of items) {
+    grow(writer, 1);
+    parts.push(write(item, writer, depth));
+  }
+  return `[${(isUnordered && writer.canonical ? parts.sort() : parts).join(',')}]`;
+}
+
 function writeObject(value: object, writer: Writer, depth: number): string {
-  const list = (items: Iterable<unknown>, unordered: boolean): string => {
-    const parts: string[] = [];
-    for (const item of items) {
-      grow(writer, 1);
-      parts.push(write(item, writer, depth));
-    }
-    return `[${(unordered && writer.canonical ? parts.sort() : parts).join(',')}]`;
-  };
-  if (Array.isArray(value)) return list(value, false);
+  if (Array.isArray(value)) return writeList(value, false, writer, depth);
   if (value instanceof Date) return tagged('Date', JSON.stringify(value));
-  if (value instanceof Map) return tagged('Map', list(value, true));
-  if (value instanceof Set) return tagged('Set', list(value, true));
+  if (value instanceof Map) return tagged('Map', writeList(value, true, writer, depth));
+  if (value instanceof Set) return tagged('Set', writeList(value, true, writer, depth));
   if (value instanceof Uint8Array) {
     const tag = Buffer.isBuffer(value) && !writer.canonical ? 'Buffer' : 'Bytes';
     return tagged(tag, `"${Buffer.from(value).toString('base64')}"`);
   }
   // A field named like the tag must not be mistaken for one.
-  if (Object.hasOwn(value, '$')) return tagged('Object', list(Object.entries(value), true));
+  if (Object.hasOwn(value, '$'))
+    return tagged('Object', writeList(Object.entries(value), true, writer, depth));
 
   const keys = Object.keys(value);
   let fields = '';
