@@ -11,6 +11,7 @@ const ROUNDS = 29;
 const TENANTS = 5000;
 /** The tenants that have no allowance, and how many credits each pays from. */
 const CREDITS: Record<string, number> = { 'tenant-0': 100, 'tenant-1': 1000 };
+const PAYING = Object.keys(CREDITS);
 const STORES: StoreKind[] = ['sqlite', 'postgres', 'redis'];
 const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -47,7 +48,9 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
   const guard = createGuard({
     store,
     policy,
-    lookups: { plan: async ({ scope }) => ({ max: CREDITS[scope.tenant ?? ''] ? '0' : CAP, period }) },
+    lookups: {
+      plan: async ({ scope }) => ({ max: PAYING.includes(scope.tenant ?? '') ? '0' : CAP, period }),
+    },
   });
   const admin = createAdmin({ store, policy });
   for (const [tenant, credits] of hasPlans ? Object.entries(CREDITS) : []) {
