@@ -6,7 +6,7 @@ const sent = (text, added = {}) =>
 
 test.each([
   '{"model":"m","temperature":1.0,"seed":12345678901234567891}',
-  '{ "model" : "m",\r\n "input": ["Say \\"a\\": 1, or b: 2", "é\\u00e9", {"a\\\\": {}}] }\n',
+  '{ "model" : "m",\r\n "input": ["Say \\"a\\": 1, or b: 2", ": ", "é\\u00e9", {"a\\\\": {}}] }\n',
 ])('%j goes on as it came, before the fields that are added', (text) => {
   expect(sent(text)).toBe(text);
   expect(sent(text, { n: 1, o: {} })).toBe(`${text.trim().slice(0, -1)},"n":1,"o":{}}`);

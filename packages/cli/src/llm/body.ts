@@ -32,18 +32,23 @@ export function withFields({ fields, text, bytes }: Body, added: Fields): Uint8A
   ]);
 }
 
-/** Counts the colons that follow a quote which is not escaped. Each name has one, and so has a string that starts with one. */
+/** Counts the colons outside of strings. Valid JSON has one for each name. */
 function namesWritten(json: string): number {
   let count = 0;
-  for (let colon = json.indexOf(':'); colon >= 0; colon = json.indexOf(':', colon + 1)) {
-    let at = colon - 1;
-    while (json.charAt(at) <= ' ') at--;
-    if (json[at] !== '"') continue;
-    let isEscaped = false;
-    while (json[--at] === '\\') isEscaped = !isEscaped;
-    if (!isEscaped) count++;
+  for (let at = 0; at < json.length; at++) {
+    if (json[at] === ':') count++;
+    else if (json[at] === '"') {
+      do at = json.indexOf('"', at + 1);
+      while (isEscaped(json, at));
+    }
   }
   return count;
+}
+
+function isEscaped(json: string, at: number): boolean {
+  let backslashes = 0;
+  while (json[at - backslashes - 1] === '\\') backslashes++;
+  return backslashes % 2 === 1;
 }
 
 function namesIn(value: unknown): number {
