@@ -27,7 +27,7 @@ const MAX_FAILURES = 3;
 const DEADLINE_CHECK_MS = 25;
 
 /** The context in which this module was loaded, which is no caller's. */
-const OUTSIDE = new AsyncResource('Pawl');
+export const OUTSIDE: AsyncResource = new AsyncResource('Pawl');
 
 /** An event that has been committed. One commit serves many callers, so it comes with the context of its own. */
 export interface Committed {

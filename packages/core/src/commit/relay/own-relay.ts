@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import type { Committer } from '../committer.ts';
+import { type Committer, OUTSIDE } from '../committer.ts';
 import type { DurableSink } from '../sinks.ts';
 import type { AuditEvent } from '../../engine/events.ts';
 import type { Store } from '../../stores/store.ts';
@@ -60,7 +60,8 @@ export class OwnRelay {
 
   #look(): Promise<void> | undefined {
     this.#isWanted = !this.#isClosing;
-    if (this.#isWanted) this.#running ??= this.#run();
+    // A pass sends everyone's events, so the trace or tenant of the caller who set it off must not go with them.
+    if (this.#isWanted) this.#running ??= OUTSIDE.runInAsyncScope(() => this.#run());
     return this.#running;
   }
 
