@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { AdminError, type Approval } from '@pawl/core';
 import { ambiguityOf } from '@pawl/kit';
 import * as v from 'valibot';
@@ -14,7 +13,6 @@ import {
   textRecord,
   wholeNumber,
 } from './endpoint.ts';
-import { targetOf } from './pause-target.ts';
 
 const amount = v.pipe(
   v.string(),
@@ -81,18 +79,11 @@ export const actions = {
       return { changed, matches: await admin.matches(target).catch(() => undefined) };
     },
   ),
-  /** Lifts the pause that was set at `at`, and none that has been set since on the same calls. */
-  resume: endpoint({ target, at: wholeNumber, reason }, async ({ admin, by }, { target, at, reason }) => {
-    const standing = (await admin.pauses()).find((pause) => isDeepStrictEqual(targetOf(pause), target));
-    if (standing && standing.at !== at)
-      throw new AdminError('conflict', `${standing.by} has paused these calls anew. Nothing was resumed.`);
-    return admin.resume(target, { by, reason });
-  }),
-  /** Accepts the losses that were shown, if there are no others. */
+  resume: endpoint({ target, at: wholeNumber, reason }, ({ admin, by }, { target, at, reason }) =>
+    admin.resume(target, { by, reason, pausedAt: at }),
+  ),
   recover: endpoint({ ids: v.array(v.string()), reason }, async ({ admin, by }, { ids, reason }) => {
-    if ((await admin.losses()).some(({ id, status }) => status === 'pending' && !ids.includes(id)))
-      throw new AdminError('conflict', 'More has been lost than you were shown. Cancel, and look again.');
-    await admin.recover({ by, reason });
+    await admin.recover({ by, reason, seen: ids });
   }),
 
   reset: endpoint(counter, ({ admin, by }, { rule, scope, reason }) =>

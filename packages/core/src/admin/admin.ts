@@ -25,9 +25,10 @@ import type { Erased, EraseOptions } from './erase.ts';
 import type { Exhausted } from './exhausted.ts';
 import type { IndexOptions, Names } from './indexing.ts';
 import type { Override, TopUp } from './limits.ts';
+import type { RecoverOptions } from './losses.ts';
 import type { Outlook } from './outlook.ts';
 import type { OpenCall, OpenCallQuery } from './open-calls.ts';
-import type { Matches, PauseOptions, PauseTarget } from './pauses.ts';
+import type { Matches, PauseOptions, PauseTarget, ResumeOptions } from './pauses.ts';
 import type { Pruned, PruneOptions } from './prune.ts';
 import type { Reader } from './reader.ts';
 import type { Verification, VerifyOptions } from './verify.ts';
@@ -93,7 +94,7 @@ export interface Admin {
   /** What a target matches: the policy's tools, running calls and recent ones. */
   matches(target: PauseTarget): Promise<Matches>;
   /** Clears the pause with exactly this target. False if there was none. */
-  resume(target: PauseTarget, signed: Signed): Promise<boolean>;
+  resume(target: PauseTarget, options: ResumeOptions): Promise<boolean>;
   /** The kill switches that are set. */
   pauses(): Promise<Pause[]>;
   /** The open failure breakers and the halted jobs. */
@@ -131,7 +132,7 @@ export interface Admin {
   /** The losses of data that processes have noticed in the last 90 days, oldest first. A pending one stops all calls. */
   losses(): Promise<Loss[]>;
   /** Accepts the store as it stands after a loss of data, and lets calls run again. It gives the losses that were pending. */
-  recover(signed: Signed): Promise<Loss[]>;
+  recover(options: RecoverOptions): Promise<Loss[]>;
   /** Removes old audit events, and nothing that enforces. */
   prune(options: PruneOptions): Promise<Pruned>;
   /** Removes a tenant's names and state, and keeps its money in the totals. It needs `force` if any of that state still enforces. */

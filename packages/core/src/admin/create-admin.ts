@@ -114,7 +114,8 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     pause: async (target, how) =>
       pause(await checking(target), plain(target), only([...SIGNED, 'abort', 'force'], how)),
     matches: async (target) => matches(await checking(), plain(target)),
-    resume: async (target, how) => resume(await checking(target), plain(target), only(SIGNED, how)),
+    resume: async (target, how) =>
+      resume(await checking(target), plain(target), only([...SIGNED, 'pausedAt'], how)),
     pauses: () => pauses(context),
     breakers: async (query) => openBreakers(await current(), only(SCOPED, query)),
     reset: async (rule, scope, how) =>
@@ -127,7 +128,7 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     backlog: async () => backlog(await current()),
     verify: async (how) => verify(await current(), only(['checkpoint', 'publicKey', 'onProgress'], how)),
     losses: () => losses(context),
-    recover: async (how) => recover(context, only(SIGNED, how)),
+    recover: async (how) => recover(context, only([...SIGNED, 'seen'], how)),
     prune: async (how) => prune(await current(), only([...REMOVAL, 'before'], how)),
     erase: async (tenant, how) => erase(await current(), tenant, only(REMOVAL, how)),
   };

@@ -5,6 +5,7 @@ import { plainScope } from '../engine/audit-hashes.ts';
 import type { Scope, Signed } from '../engine/events.ts';
 import { isKeyOfTenant, LISTS } from '../engine/keys.ts';
 import { noteErased } from '../engine/operations/erase.ts';
+import { liftPause, setPause } from '../engine/operations/pause.ts';
 import { removeKeys } from '../engine/operations/prune.ts';
 import type { Watched } from '../commit/log.ts';
 import { withPageLock } from '../ledger/page-lock.ts';
@@ -13,7 +14,7 @@ import { hashOf } from '../values/hash.ts';
 import { audit } from '../ledger/audit.ts';
 import { forgetInBaseline } from '../ledger/baseline.ts';
 import { type AdminContext, signature } from './context.ts';
-import { pauses, setPause } from './pauses.ts';
+import { onEveryShard, pauses } from './pauses.ts';
 import { eraseEvents } from '../ledger/erase-events.ts';
 import { followRemoval } from './indexing.ts';
 
@@ -63,9 +64,13 @@ export async function erase(context: AdminContext, name: string, options: EraseO
 
   return withPageLock(context.shards, async (keep) => {
     // The pause keeps the tenant's calls out meanwhile, and stays if the erase is interrupted.
-    const pause = { by: signed.by, reason: PAUSE_REASON };
-    const resume = (): Promise<boolean> => setPause(context, 'resume', { tenant }, pause, 'unaudited');
-    const paused = await setPause(context, 'pause', { tenant }, pause, 'unaudited');
+    const target = { scope: { tenant } };
+    const pause = { by: signed.by, reason: PAUSE_REASON, erasing: true } as const;
+    const resume = (): Promise<boolean> =>
+      onEveryShard(context, (shard) => liftPause(target, signed, { ...shard, audited: false }));
+    const paused = await onEveryShard(context, (shard) =>
+      setPause(target, pause, { ...shard, audited: false }),
+    );
     const { keys, counts } = await stateOf(home.store, tenant, keep);
     try {
       refuseToDrop(counts, options.force);

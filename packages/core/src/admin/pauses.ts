@@ -1,11 +1,12 @@
 import { END } from '../commit/log.ts';
 import { AdminError } from '../engine/admin-error.ts';
-import { scopeOf, validated } from '../engine/admin-input.ts';
+import { scopeOf, validated, wholeNumber } from '../engine/admin-input.ts';
 import type { CallFacts, Signed } from '../engine/events.ts';
 import { LISTS } from '../engine/keys.ts';
-import { changePause } from '../engine/operations/pause.ts';
+import { liftPause, type PauseSetting, setPause } from '../engine/operations/pause.ts';
 import { covers, storedTarget, type Target } from '../engine/pause-targets.ts';
 import type { Pause, StoredPause } from '../engine/pauses.ts';
+import type { Operation } from '../engine/txn.ts';
 import { encodeCanonical } from '../values/codec.ts';
 import { hashOf } from '../values/hash.ts';
 import { isObject } from '../values/path.ts';
@@ -27,6 +28,12 @@ export interface PauseOptions extends Signed {
   abort?: boolean | undefined;
   /** Accepts a target that matches nothing yet, such as a tool of the next deploy. */
   force?: boolean | undefined;
+}
+
+/** How to resume. */
+export interface ResumeOptions extends Signed {
+  /** The `at` of the pause that the operator has seen. One that was set since is not lifted. */
+  pausedAt?: number | undefined;
 }
 
 /** What a target matches. */
@@ -57,32 +64,15 @@ function readTarget(input: PauseTarget): Target {
   return storedTarget({ scope, tool });
 }
 
-/** Sets or clears a kill switch on every shard, unchecked, and says whether anything changed. */
-export async function setPause(
+/** Makes a change to the kill switches of every shard, and says whether any has changed. The first shard audits it. */
+export async function onEveryShard(
   { shards, rulebook }: AdminContext,
-  type: 'pause' | 'resume',
-  input: PauseTarget,
-  options: PauseOptions,
-  mode: 'audited' | 'unaudited' = 'audited',
+  change: (shard: PauseSetting) => Operation<boolean>,
 ): Promise<boolean> {
-  const given = {
-    ...signature(options),
-    abort: options.abort ? (true as const) : undefined,
-    erasing: mode === 'unaudited' || undefined,
-  };
-  const target = readTarget(input);
-  const changed = await Promise.all(
-    shards.all.map(({ committer }, shard) =>
-      committer.submit(
-        changePause(type, target, given, {
-          audited: shard === 0 && mode === 'audited',
-          rulebook,
-          secret: shards.secret,
-        }),
-      ),
-    ),
+  const changed = shards.all.map(({ committer }, index) =>
+    committer.submit(change({ audited: index === 0, rulebook, secret: shards.secret })),
   );
-  return changed.includes(true);
+  return (await Promise.all(changed)).includes(true);
 }
 
 export async function pause(
@@ -90,28 +80,31 @@ export async function pause(
   input: PauseTarget,
   options: PauseOptions,
 ): Promise<boolean> {
+  const target = readTarget(input);
   if (input !== 'all' && !options?.force)
-    await requireMatchable(
-      context,
-      readTarget(input),
-      'Nothing was paused. With force, it is taken as written.',
-    );
-  return setPause(context, 'pause', input, options);
+    await requireMatchable(context, target, 'Nothing was paused. With force, it is taken as written.');
+  const given = { ...signature(options), abort: options.abort || undefined };
+  return onEveryShard(context, (shard) => setPause(target, given, shard));
 }
 
-export async function resume(context: CheckingContext, input: PauseTarget, signed: Signed): Promise<boolean> {
-  if (await setPause(context, 'resume', input, signed)) return true;
-  await requireMatchable(context, readTarget(input), 'Nothing was resumed.');
+export async function resume(
+  context: CheckingContext,
+  input: PauseTarget,
+  options: ResumeOptions,
+): Promise<boolean> {
+  const given = { ...signature(options), pausedAt: options.pausedAt };
+  if (given.pausedAt !== undefined) wholeNumber('pausedAt', given.pausedAt, 0);
+  const target = readTarget(input);
+  if (await onEveryShard(context, (shard) => liftPause(target, given, shard))) return true;
+  await requireMatchable(context, target, 'Nothing was resumed.');
   return false;
 }
 
 export async function pauses(context: AdminContext): Promise<Pause[]> {
-  const all = await collect(
-    context,
-    LISTS.pauses,
-    (key, stored: StoredPause) => [key, stored.pause] as const,
-  );
-  return structuredClone([...new Map(all).values()]).sort((a, b) => a.at - b.at);
+  const all = await collect(context, LISTS.pauses, (key, { pause }: StoredPause) => [key, pause] as const);
+  // Each shard has set a pause by its own clock. The latest time stands for all, so that `pausedAt` lifts it on all.
+  const latest = new Map(all.toSorted(([, a], [, b]) => a.at - b.at));
+  return structuredClone([...latest.values()]).sort((a, b) => a.at - b.at);
 }
 
 export async function matches(context: CheckingContext, input: PauseTarget): Promise<Matches> {

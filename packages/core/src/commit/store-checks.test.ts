@@ -230,3 +230,35 @@ it.each(['readLog', 'entries'])(
     });
   },
 );
+
+it.each([1, 2])(
+  'accepts no loss that is noticed just before the commit of recover, of %i shards',
+  async (count) => {
+    const parts = Array.from({ length: count }, () => rewindable());
+    const store = { shards: parts.map((part) => part.store) };
+    const [first, second] = [payments(store), payments(store)];
+    await first.admin.losses();
+    await payments(store).pay('a');
+    const saved = parts.map(({ commits }) => commits.length);
+    await Promise.all([first.pay('b'), second.pay('c')]);
+    await Promise.all(parts.map(({ rewind }, index) => rewind(saved[index])));
+    expect(await first.pay('b')).toMatch(STOPPED);
+    const seen = (await first.admin.losses()).map(({ id }) => id);
+
+    // The second process notices once the admin has listed the losses of every shard.
+    let lists = 0;
+    const racing = (shard: Store): Store => ({
+      ...shard,
+      async *entries(list) {
+        yield* shard.entries(list);
+        if (++lists === count) await second.pay('c');
+      },
+    });
+    const admin = createAdmin({ store: { shards: store.shards.map(racing) } });
+    await expect(admin.recover({ ...OPS, seen })).rejects.toMatchObject({ code: 'conflict' });
+    for (const tenant of ['a', 'b', 'c', 'd'])
+      expect(await payments(store).pay('d', 1, tenant)).toMatch(STOPPED);
+    expect(await admin.recover({ ...OPS, seen: (await admin.losses()).map(({ id }) => id) })).toHaveLength(2);
+    expect(await second.pay('d')).toBe('executed');
+  },
+);

@@ -41,8 +41,8 @@ export class StoreChecks {
   readonly #witness = new Witness();
   /** Hashes of the reads that a mark vouches for. */
   readonly #vouched = new LRUCache<string, true>({ max: 1000 });
-  /** The stop under which the store has this process's testimony. */
-  #stopId: string | undefined;
+  /** The loss that this process has last recorded. */
+  #lossId = '';
   #isMet = false;
   #isReady = false;
   #migrating: Promise<unknown> | undefined;
@@ -106,7 +106,7 @@ export class StoreChecks {
     if (header?.format !== FORMAT) return { ...NOTHING, result: { fault: 'format' } };
     const isShort =
       visit.reached && shortfall(visit.reached, { header, now, valueOf: (key) => entries.get(key)?.value });
-    if (isShort && !(header.stop && header.stop.id === this.#stopId))
+    if (isShort && !header.stop?.losses.includes(this.#lossId))
       return { ...NOTHING, result: { fault: 'loss' } };
 
     const { writes, changes, events, result } = decide(entries, now);
@@ -163,7 +163,7 @@ export class StoreChecks {
       this.#witness.forget();
       this.#options.onAccepted();
     }
-    this.#stopId = stop?.id;
+    this.#lossId = loss.id;
     this.#vouched.clear();
   }
 

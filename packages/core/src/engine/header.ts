@@ -2,8 +2,8 @@ export { HEADER_KEY } from '../stores/store.ts';
 
 /** Why no call is admitted until someone accepts a loss of data. */
 export interface Stop {
-  /** The id of the loss that was noticed first. */
-  id: string;
+  /** The ids of the losses that wait for that. */
+  losses: string[];
   message: string;
 }
 

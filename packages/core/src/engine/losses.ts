@@ -24,8 +24,8 @@ export interface Loss {
   message: string;
 }
 
-/** A loss as it is stored. It is pending for as long as the header has the stop that it names. */
-export type StoredLoss = Omit<Loss, 'status'> & { stop?: string | undefined };
+/** A loss as it is stored. It is pending for as long as a header's stop names it. */
+export type StoredLoss = Omit<Loss, 'status'>;
 
 /** A number that a commit left under a key that only its own process writes, and only with higher numbers. */
 export interface Mark {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { createAdmin, memoryStore, type Store } from '../index.ts';
 import { call, DAILY, DAY, HOUR, OPS, refund, Rig, SCOPE, spend, times } from '../rig.fixture.ts';
+import { keyOfTarget } from './pause-targets.ts';
 
 describe('a kill switch', () => {
   const others = [
@@ -135,3 +137,37 @@ test.each(['24h', { calendar: 'day' }])(
     );
   },
 );
+
+describe('a resume of the pause that was seen', () => {
+  test('leaves one that is set just before its commit', async () => {
+    const rig = new Rig();
+    await rig.admin.pause('all', OPS);
+    const [seen] = await rig.admin.pauses();
+    const racing: Store = {
+      ...rig.store,
+      async withLock(keys, decide) {
+        if (keys.includes(keyOfTarget(seen!))) {
+          await rig.admin.resume('all', OPS);
+          rig.advance(1);
+          await rig.admin.pause('all', { by: 'ben' });
+        }
+        return rig.store.withLock(keys, decide);
+      },
+    };
+    const resuming = createAdmin({ store: racing }).resume('all', { ...OPS, pausedAt: seen!.at });
+    await expect(resuming).rejects.toMatchObject({
+      code: 'conflict',
+      message: expect.stringMatching(/^ben/),
+    });
+    expect(await rig.code(call('search'))).toBe('paused');
+  });
+
+  test('lifts it on shards whose clocks differ', async () => {
+    const shards = [0, 9, 4].map((ahead) => memoryStore({ now: () => DAY + ahead }));
+    const admin = createAdmin({ store: { shards } });
+    await admin.pause('all', OPS);
+    const [seen] = await admin.pauses();
+    expect(await admin.resume('all', { ...OPS, pausedAt: seen!.at })).toBe(true);
+    expect(await admin.pauses()).toEqual([]);
+  });
+});

@@ -1,6 +1,7 @@
 import { formatAmount, units } from '../../values/amount.ts';
 import { DAY_MS } from '../../values/duration.ts';
 import { count } from '../../values/words.ts';
+import { AdminError } from '../admin-error.ts';
 import type { AuditEvent, Signed } from '../events.ts';
 import { type Header, HEADER_KEY, type Stop } from '../header.ts';
 import {
@@ -61,8 +62,8 @@ export function recordLoss({ id, reached, recent, relaxed }: Testimony): Operati
       const message = `${loss.message} No call is admitted until an operator runs pawl recover.`;
       // Every process drops the entries that it remembers when the header is written.
       if (isAccepted) txn.put(HEADER_KEY, header);
-      const stop = isAccepted ? undefined : stopCalls({ id, message }).apply(txn);
-      txn.put(lossKey(id), { ...loss, stop: stop?.id }, txn.keepFor(KEEP_MS), LOSSES_LIST);
+      const stop = isAccepted ? undefined : stopCalls({ losses: [id], message }).apply(txn);
+      txn.put(lossKey(id), loss, txn.keepFor(KEEP_MS), LOSSES_LIST);
       return { loss, isNew: earlier === undefined, stop };
     },
   };
@@ -105,25 +106,33 @@ function asLost({ now }: Txn, event: AuditEvent): AuditEvent {
   };
 }
 
-/** Stops all admissions, and gives the stop that is in force, which may be an earlier one. */
+/** Stops all admissions, and gives the stop that is in force, which keeps the losses and the message of an earlier one. */
 export function stopCalls(stop: Stop): { keys: string[]; repeatable: true; apply: (txn: Txn) => Stop } {
   return {
     keys: [HEADER_KEY],
     repeatable: true,
     apply(txn) {
       const header = txn.get<Header>(HEADER_KEY);
-      if (header && !header.stop) txn.put(HEADER_KEY, { ...header, stop });
-      return header?.stop ?? stop;
+      const earlier = header?.stop?.losses ?? [];
+      const inForce = { ...(header?.stop ?? stop), losses: [...new Set([...earlier, ...stop.losses])] };
+      if (header && inForce.losses.length > earlier.length) txn.put(HEADER_KEY, { ...header, stop: inForce });
+      return inForce;
     },
   };
 }
 
-/** Accepts the store as it stands, whether or not a process has noticed a loss yet. */
-export function acceptLosses(signed: Signed, audited: boolean): Operation<void> {
+/** Accepts the store as it stands, whether or not a process has noticed a loss yet. With `seen`, no other loss may be pending. */
+export function acceptLosses(
+  signed: Signed,
+  seen: readonly string[] | undefined,
+  audited: boolean,
+): Operation<void> {
   return {
     keys: [HEADER_KEY],
     apply(txn) {
       const header = txn.get<Header>(HEADER_KEY);
+      if (seen && header?.stop?.losses.some((id) => !seen.includes(id)))
+        throw new AdminError('conflict', 'More has been lost than you were shown. Look again.');
       if (header) txn.put(HEADER_KEY, { ...header, stop: undefined, acceptedAt: txn.now });
       if (audited) txn.events.push({ type: 'recover', at: txn.now, ...signed });
     },
