@@ -186,6 +186,33 @@ describe('a lookup', () => {
     expect(await rig.codes(spend(4), spend(1))).toEqual(['executed', 'limit_exceeded']);
   });
 
+  test.each(['100', 'unlimited'])(
+    'goes by the maximum of a period that begins a moment ahead, and not by %s',
+    async (before) => {
+      const { rig, billing } = billed({ alertAt: [80, 100] });
+      Object.assign(billing, { max: before, period: { start: NOW - DAY, end: NOW + 30_000 } });
+      await rig.admin.topUp('plan', SCOPE, { id: 'a', amount: 3, ...OPS });
+      await rig.run(spend(80));
+      const running = await rig.begin(spend(1));
+      Object.assign(billing, { max: '5', period: { start: NOW + 30_000, end: NOW + DAY } });
+      expect(await rig.code(spend(9))).toBe('limit_exceeded');
+      await rig.guard.settle(running.id, { happened: true });
+      expect(await rig.codes(spend(4), spend(3), spend(2))).toEqual([
+        'executed',
+        'executed',
+        'limit_exceeded',
+      ]);
+      rig.advance(MINUTE);
+      expect(await rig.code(spend(1))).toBe('executed');
+      expect(await rig.admin.usage('plan', SCOPE)).toMatchObject({ allowance: { spent: '5' }, credits: [] });
+      const alerts = (await rig.events({ type: 'threshold' })).map(({ percent, amount }) => [
+        percent,
+        amount,
+      ]);
+      expect(alerts.join(' ')).toBe(`${before === '100' ? '80,80 ' : ''}100,0 80,4`);
+    },
+  );
+
   test.each([
     [
       'throws',

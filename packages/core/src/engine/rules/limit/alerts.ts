@@ -2,7 +2,7 @@ import { formatAmount, units } from '../../../values/amount.ts';
 import { DAY_MS } from '../../../values/duration.ts';
 import { DISORDER_MS } from '../../shared-state.ts';
 import type { Txn } from '../../txn.ts';
-import { type Alert, type Allowance, storedMax, type Stretch, stretchOf } from './allowance.ts';
+import { type Alert, type Allowance, overrideAt, type Stretch, stretchOf } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -13,22 +13,22 @@ const PROMPT_REPEATS = 3;
 /** Announces the thresholds that settled spend has reached. 100% waits for the credits to be spent too. */
 export function alertOnSpend(txn: Txn, counter: Counter, cells: Cells): void {
   const allowance = counter.extras?.allowance;
-  if (allowance?.alertAt === undefined || (cells.until ?? Infinity) < txn.now) return;
-  const max = counter.readMax(storedMax(counter.extras, txn.now));
-  if (max === undefined) return;
-  const stretch = stretchOf(allowance, cells, txn.now);
+  if (allowance?.alertAt === undefined) return;
+  const max = maxInForce(txn, counter);
+  const time = timeInForce(txn, allowance);
+  if (max === undefined || (cells.until ?? Infinity) < time) return;
+  const stretch = stretchOf(allowance, cells, time);
   const spent = counter.spent(stretch.from);
   // The hold of a call that is no longer running weighs as much as any spend when it settles.
   const running = counter.held(Math.max(stretch.from, txn.now - DISORDER_MS));
-  for (const percent of allowance.alertAt) {
-    if (!isDue(txn, counter, percent, max)) continue;
+  for (const percent of allowance.alertAt.filter((one) => isDue(txn, counter, one, max))) {
     let short = shareOf(max, percent) - spent;
     let held = running;
     if (percent === 100 && short <= 0n && counter.credits) {
       held = counter.credits.held();
       short = held + sumOf(counter.credits.free(held + 1n));
     }
-    if (short <= 0n) announce(txn, counter, allowance, stretch, percent);
+    if (short <= 0n) announce(txn, counter, allowance, stretch, percent, max);
     else if (short > held) counter.tolerate(short - held - 1n, stretch.from);
     // Other processes may have turned holds into spend, which weighs nothing.
     else counter.requireExact();
@@ -39,14 +39,24 @@ export function alertOnSpend(txn: Txn, counter: Counter, cells: Cells): void {
 export function alertOnRefusal(txn: Txn, counter: Counter, cells: Cells): void {
   const allowance = counter.extras?.allowance;
   if (!allowance?.alertAt?.includes(100)) return;
-  if (isDue(txn, counter, 100, counter.readMax(storedMax(counter.extras, txn.now)) ?? 0n))
-    announce(txn, counter, allowance, stretchOf(allowance, cells, txn.now), 100);
+  const max = maxInForce(txn, counter) ?? 0n;
+  if (isDue(txn, counter, 100, max))
+    announce(txn, counter, allowance, stretchOf(allowance, cells, timeInForce(txn, allowance)), 100, max);
 }
 
 /** Has 100% announced again, since there is more to spend. */
 export function alertAfterTopUp(counter: Counter): void {
   const { 100: announced, ...others } = counter.extras?.alerted ?? {};
   if (announced) counter.setExtras({ alerted: others });
+}
+
+function maxInForce({ now }: Txn, counter: Counter): bigint | undefined {
+  return counter.readMax(overrideAt(counter.extras, now) ?? counter.extras?.allowance?.max);
+}
+
+/** Alerts are about the period that was looked up last, which may begin a little ahead of the store's clock. */
+function timeInForce({ now }: Txn, { period }: Allowance): number {
+  return Math.max(now, period?.start ?? 0);
 }
 
 function shareOf(max: bigint, percent: number): bigint {
@@ -74,6 +84,7 @@ function announce(
   allowance: Allowance,
   { from, until }: Stretch,
   percent: number,
+  max: bigint,
 ): void {
   const { rule, period, moved, windowMs } = allowance;
   const { now } = txn;
@@ -81,12 +92,12 @@ function announce(
   // An alert in a period that has been put back does not silence the later one.
   const laterStart = period && moved && moved.latest.start > period.start ? moved.latest.start : Infinity;
   const quietUntil = period
-    ? Math.min(Math.max(now, period.start) + 1, laterStart)
+    ? Math.min(timeInForce(txn, allowance) + 1, laterStart)
     : (windowEnd ?? Number.MAX_SAFE_INTEGER);
   counter.requireCurrent();
   const { extras } = counter;
   const earlier = wasAnnounced(txn, counter, percent) ? (extras?.alerts?.[percent]?.[3] ?? 0) + 1 : 0;
-  const alert: Alert = [now, storedMax(extras, now) ?? '0', formatAmount(counter.spent(from)), earlier];
+  const alert: Alert = [now, formatAmount(max), formatAmount(counter.spent(from)), earlier];
   counter.setExtras({
     alerted: { ...extras?.alerted, [percent]: quietUntil },
     alerts: { ...extras?.alerts, [percent]: alert },

@@ -73,12 +73,6 @@ export function overrideAt(extras: CounterExtras | undefined, time: number): str
   return timed && timed.expiresAt > time ? timed.max : extras?.override;
 }
 
-/** The maximum for spend at some time, as the counter has it. */
-export function storedMax(extras: CounterExtras | undefined, time: number): string | undefined {
-  const { max, previous } = extras?.allowance ?? {};
-  return overrideAt(extras, time) ?? (previous && time < previous.end ? previous.max : max);
-}
-
 /** Where a claim's spend goes. It has its own maximum if that was looked up and credits may have to pay. */
 export interface Place extends Cells {
   max?: string | undefined;
@@ -86,9 +80,11 @@ export interface Place extends Cells {
 
 /** The maximum for a claim's spend. In a period that the counter has forgotten, it is the one that admitted the call. */
 export function maxAt(extras: CounterExtras, place: Place, time: number, now: number): string | undefined {
-  const { period, previous = period } = extras.allowance ?? {};
-  const isForgotten = previous ? time < previous.start : (place.until ?? now) < now;
-  return isForgotten && place.max ? (overrideAt(extras, time) ?? place.max) : storedMax(extras, time);
+  const { max, period, previous } = extras.allowance ?? {};
+  const oldest = previous ?? period;
+  const isForgotten = oldest ? time < oldest.start : (place.until ?? now) < now;
+  if (isForgotten && place.max) return overrideAt(extras, time) ?? place.max;
+  return overrideAt(extras, time) ?? (previous && time < previous.end ? previous.max : max);
 }
 
 /** Narrows cells to the periods that have been looked up, so that no bucket carries older spend into one. */

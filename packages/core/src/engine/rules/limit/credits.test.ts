@@ -293,6 +293,14 @@ describe('an alert', () => {
     expect((await alerts(rig)).join(' ')).toBe('80,4 100,5 80,40 100,50 100,52');
   });
 
+  test('comes again for each share that one call passes after an upgrade', async () => {
+    const rig = new Rig([ALERTING]);
+    await rig.run(spend(9));
+    await rig.admin.override('daily', SCOPE, { max: 100, ...OPS });
+    await rig.run(spend(81));
+    expect((await alerts(rig)).join(' ')).toBe('50,9 80,9 50,90 80,90');
+  });
+
   test('at 100% comes again when a top-up has run out, and not for its redelivery', async () => {
     const rig = new Rig([{ ...ALERTING, alertAt: [80, 100] }]);
     await ones(rig, 11);

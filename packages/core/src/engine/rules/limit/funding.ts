@@ -39,7 +39,8 @@ export function roomIn({ spent, held, covered }: Standing, max: bigint): bigint 
 
 /** Holds an amount at `time`, and gives the part that is on credits. What nothing has room for is on the allowance. */
 export function hold(counter: Counter, place: Place, time: number, amount: bigint, now: number): Draw[] {
-  const funds = fundsOf(counter, place, Math.min(time, now), now);
+  // Its period may begin a little ahead of the store's clock.
+  const funds = fundsOf(counter, place, Math.max(Math.min(time, now), place.from ?? 0), now);
   let draws: Draw[] = [];
   if (funds) {
     const free = atLeastZero(roomIn(funds.standing, funds.max));
