@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { MUTANTS } from './mutants/mutants.ts';
 
 // The simulator takes over the timers of its process, so it gets one of its own.
 async function run(script: string, ...args: unknown[]) {
@@ -58,6 +60,16 @@ it('repeats a history exactly from its seed, alone or after others', async () =>
   const events = (text) => text.split('\n').filter((line) => line.includes('{'));
   expect(events(second).length).toBeGreaterThan(500);
   expect(events(both).slice(-events(second).length)).toEqual(events(second));
+});
+
+it('has one place in the engine for each mutant', () => {
+  for (const [name, [file, right]] of Object.entries(MUTANTS)) {
+    const source = readFileSync(
+      new URL(`../../../packages/core/src/engine/${file}`, import.meta.url),
+      'utf8',
+    );
+    expect(source.split(right).length - 1, name).toBe(1);
+  }
 });
 
 it('catches a fault that is planted in the engine, and gives its seed', async () => {

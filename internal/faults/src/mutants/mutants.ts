@@ -100,7 +100,7 @@ export const MUTANTS: Readonly<Record<string, Mutant>> = {
   ],
   'spend is dropped as it leaves the window': [
     'rules/limit/history.ts',
-    'const times = this.#times;',
-    'this.remove(0, this.since(0) - this.since(exactFrom)); const times = this.#times;',
+    'const { length } = times;',
+    'this.remove(0, this.since(0) - this.since(exactFrom)); const { length } = times;',
   ],
 };
