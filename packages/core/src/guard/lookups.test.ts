@@ -213,6 +213,16 @@ describe('a lookup', () => {
     },
   );
 
+  test('charges a call to its own allowance while the next period has begun a moment ahead', async () => {
+    const { rig, billing } = billed();
+    await rig.admin.topUp('plan', SCOPE, { id: 'a', amount: 5, ...OPS });
+    const running = await rig.begin(spend(1), 1000);
+    billing.period = { start: NOW + 59_000, end: NOW + 30 * DAY };
+    await rig.run(spend(9));
+    await rig.guard.settle(running.id, { happened: true, cost: { USD: 4 } });
+    expect(await rig.admin.usage('plan', SCOPE)).toMatchObject({ credits: [{ remaining: '5' }] });
+  });
+
   test.each([
     [
       'throws',

@@ -2,7 +2,7 @@ import { formatAmount, units } from '../../../values/amount.ts';
 import { DAY_MS } from '../../../values/duration.ts';
 import { DISORDER_MS } from '../../shared-state.ts';
 import type { Txn } from '../../txn.ts';
-import { type Alert, type Allowance, overrideAt, type Stretch, stretchOf } from './allowance.ts';
+import { type Alert, type Allowance, overrideAt, type Stretch, stretchOf, timeInForce } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -15,7 +15,7 @@ export function alertOnSpend(txn: Txn, counter: Counter, cells: Cells): void {
   const allowance = counter.extras?.allowance;
   if (allowance?.alertAt === undefined) return;
   const max = maxInForce(txn, counter);
-  const time = timeInForce(txn, allowance);
+  const time = timeInForce(allowance, txn.now);
   if (max === undefined || (cells.until ?? Infinity) < time) return;
   const stretch = stretchOf(allowance, cells, time);
   const spent = counter.spent(stretch.from);
@@ -41,7 +41,7 @@ export function alertOnRefusal(txn: Txn, counter: Counter, cells: Cells): void {
   if (!allowance?.alertAt?.includes(100)) return;
   const max = maxInForce(txn, counter) ?? 0n;
   if (isDue(txn, counter, 100, max))
-    announce(txn, counter, allowance, stretchOf(allowance, cells, timeInForce(txn, allowance)), 100, max);
+    announce(txn, counter, allowance, stretchOf(allowance, cells, timeInForce(allowance, txn.now)), 100, max);
 }
 
 /** Has 100% announced again, since there is more to spend. */
@@ -52,11 +52,6 @@ export function alertAfterTopUp(counter: Counter): void {
 
 function maxInForce({ now }: Txn, counter: Counter): bigint | undefined {
   return counter.readMax(overrideAt(counter.extras, now) ?? counter.extras?.allowance?.max);
-}
-
-/** Alerts are about the period that was looked up last, which may begin a little ahead of the store's clock. */
-function timeInForce({ now }: Txn, { period }: Allowance): number {
-  return Math.max(now, period?.start ?? 0);
 }
 
 function shareOf(max: bigint, percent: number): bigint {
@@ -92,7 +87,7 @@ function announce(
   // An alert in a period that has been put back does not silence the later one.
   const laterStart = period && moved && moved.latest.start > period.start ? moved.latest.start : Infinity;
   const quietUntil = period
-    ? Math.min(timeInForce(txn, allowance) + 1, laterStart)
+    ? Math.min(timeInForce(allowance, now) + 1, laterStart)
     : (windowEnd ?? Number.MAX_SAFE_INTEGER);
   counter.requireCurrent();
   const { extras } = counter;

@@ -67,6 +67,11 @@ export function allowanceAt(allowance: Allowance, at: number): Allowance {
   return previous && at < previous.end ? { ...allowance, max: previous.max, period: previous } : allowance;
 }
 
+/** The present or, if the latest period begins a little ahead of the store's clock, its start. */
+export function timeInForce(allowance: Allowance | undefined, now: number): number {
+  return Math.max(now, allowance?.period?.start ?? 0);
+}
+
 /** The maximum that an operator has set, if one is in force. */
 export function overrideAt(extras: CounterExtras | undefined, time: number): string | undefined {
   const timed = extras?.timedOverride;
@@ -114,9 +119,9 @@ export function stretchOf(
 ): Stretch {
   if (period && time >= period.start)
     return time < period.end ? { from: period.start, until: period.end - 1 } : { from: period.end };
-  if (until !== undefined) return { from: from ?? 0, until };
   if (previous && time >= previous.start && time < previous.end)
     return { from: previous.start, until: previous.end - 1 };
+  if (until !== undefined) return { from: from ?? 0, until };
   if (period) return { from: 0, until: period.start - 1 };
   return { from: windowMs === undefined ? 0 : time - windowMs + 1 };
 }

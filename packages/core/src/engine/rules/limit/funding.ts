@@ -4,7 +4,7 @@
  * credit may be spent while the allowance lasts. The holds that this displaces get credit in its place, a cover.
  */
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
-import { cellsAt, maxAt, type Place, type Stretch, stretchOf } from './allowance.ts';
+import { cellsAt, maxAt, type Place, type Stretch, stretchOf, timeInForce } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { type Credits, type Draw, sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -22,11 +22,11 @@ export interface Standing {
 }
 
 export function standingIn(counter: Counter, stretch: Stretch, now: number): Standing {
-  const { from, until = now } = stretch;
+  const { from, until = Infinity } = stretch;
   const standing = { spent: counter.spent(from), held: counter.held(from), covered: 0n };
   for (const cover of counter.credits?.covers ?? [])
     if (isIn(stretch, cover)) standing.covered += units(cover[1]);
-  if (until >= now) return standing;
+  if (until >= timeInForce(counter.extras?.allowance, now)) return standing;
   standing.spent -= counter.spent(until + 1);
   standing.held -= counter.held(until + 1);
   return standing;
