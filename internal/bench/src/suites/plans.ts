@@ -10,7 +10,7 @@ const ROUND_MS = Number(process.env.PAWL_BENCH_MS ?? 80);
 const ROUNDS = 29;
 const TENANTS = 5000;
 /** The tenants that have no allowance, and how many credits each pays from. */
-const CREDITS: Record<string, number> = { 'tenant-0': 100, 'tenant-1': 1000 };
+const CREDITS: Record<string, number> = { 'tenant-0': 100, 'tenant-1': 1000, 'tenant-2': 100 };
 const PAYING = Object.keys(CREDITS);
 const STORES: StoreKind[] = ['sqlite', 'postgres', 'redis'];
 const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
@@ -27,6 +27,7 @@ const PLAIN: Extract<RulePolicy, { type: 'limit' }> = {
 const LOADS = [
   { who: '5,000 tenants', callers: CALLERS },
   { who: 'the one with 100 credits', callers: CALLERS, tenant: 'tenant-0' },
+  { who: 'one with 100 credits and a crashed call', callers: CALLERS, tenant: 'tenant-2' },
   { who: 'the one with 1,000 credits', callers: CALLERS, tenant: 'tenant-1' },
   { who: 'the one with 1,000 credits', callers: 1, tenant: 'tenant-1' },
 ];
@@ -62,6 +63,11 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
     }));
     for (const purchase of purchases) await admin.topUp('plan', { tenant }, purchase);
   }
+  // This call never reports, and holds a credit that the next one spends.
+  const scope = { tenant: 'tenant-2' };
+  if (hasPlans) await admin.topUp('plan', scope, { amount: '1', ttl: '1h', by: 'billing' });
+  const crashed = await guard.begin({ tool: 'refund', args: { returnId: 'crashed', amount: 1 }, scope });
+  if (crashed.status !== 'held') throw new Error(`A call was not held: ${JSON.stringify(crashed)}`);
   let calls = 0;
   const call = (tenant: string = `tenant-${calls % TENANTS}`): Promise<void> =>
     guardedRefund(guard, { tenant }, `r${calls++}`);
@@ -69,6 +75,7 @@ async function subject(kind: StoreKind, place: Place, hasPlans: boolean): Promis
   return {
     speed: async (callers, tenant) => summarize(await drive(callers, ROUND_MS, () => call(tenant))).perSecond,
     async finish() {
+      await guard.settle(crashed.id, { happened: false });
       await guard.close();
       const total = await totalSpent(store, policy, 'plan');
       if (total !== calls) throw new Error(`${calls} calls were made, but the counters say ${total}.`);

@@ -23,7 +23,11 @@ export const MUTANTS: Readonly<Record<string, Mutant>> = {
     'atLeastZero(this.#weight)',
   ],
   'a credit outlives its expiry': ['rules/limit/credit-list.ts', '!revoked && expiresAt > now', '!revoked'],
-  'a credit goes by age, not expiry': ['rules/limit/credit-list.ts', 'place + 1, 0', 'list.length, 0'],
+  'a credit goes by age, not expiry': [
+    'rules/limit/credit-list.ts',
+    'credit].sort(bySoonestExpiry)',
+    'credit]',
+  ],
   'a credit is given for each delivery': [
     'operations/change-limit.ts',
     'const earlier = txn.get<Receipt>(key)',

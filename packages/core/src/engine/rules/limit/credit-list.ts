@@ -1,6 +1,6 @@
 /*
  * Every commit on a counter reads and writes it, and a call draws on one or two credits. So a counter has only the
- * credits in use. Those before and after them are in its reserve, an entry that is read when they are needed.
+ * credits in use. Those that have ended and later ones are in its reserve, an entry that is read when they are needed.
  */
 import type { Scope } from '../../events.ts';
 import { DISORDER_MS } from '../../shared-state.ts';
@@ -47,6 +47,10 @@ export function isLive({ revoked, expiresAt = Infinity }: StoredCredit, now: num
   return !revoked && expiresAt > now;
 }
 
+function bySoonestExpiry(a: StoredCredit, b: StoredCredit): number {
+  return (a.expiresAt ?? Number.MAX_SAFE_INTEGER) - (b.expiresAt ?? Number.MAX_SAFE_INTEGER);
+}
+
 /** A counter's credits, soonest expiry first, with the figures that they had before this commit. */
 export class CreditList {
   /** Those in use, until the others are needed. */
@@ -76,7 +80,7 @@ export class CreditList {
     if (this.#isWhole) return this.known;
     const { ended = [], later = [] } = this.#reserve() ?? {};
     this.#isWhole = true;
-    return (this.known = [...ended, ...this.known, ...later]);
+    return (this.known = [...ended, ...this.known, ...later].sort(bySoonestExpiry));
   }
 
   find(id: string): StoredCredit | undefined {
@@ -85,11 +89,7 @@ export class CreditList {
   }
 
   add(credit: StoredCredit): void {
-    const list = this.all();
-    const place = list.findLastIndex(
-      ({ expiresAt = Infinity }) => expiresAt <= (credit.expiresAt ?? Infinity),
-    );
-    this.#edit(list.toSpliced(place + 1, 0, credit));
+    this.#edit([...this.all(), credit].sort(bySoonestExpiry));
   }
 
   revoke(id: string): void {
@@ -103,10 +103,8 @@ export class CreditList {
   /** Puts away the credits in use that have ended, and idle ones if there are many. */
   tidy(): void {
     const { inUse } = this.#stored;
-    const [first] = inUse;
-    if (first === undefined || this.isTidied) return;
-    if (this.#isUsable(first) && inUse.length - inUse.findLastIndex(({ held }) => held !== '0') <= MAX_IDLE)
-      return;
+    const idle = inUse.length - 1 - inUse.findLastIndex(({ held }) => held !== '0');
+    if (this.isTidied || (idle < MAX_IDLE && inUse.every((credit) => this.#isUsable(credit)))) return;
     this.#edit(this.all());
     this.isTidied = true;
   }
@@ -119,19 +117,17 @@ export class CreditList {
     if (!this.#isEdited && moved.every((id) => wasInUse.has(id))) return undefined;
 
     const all = this.all();
-    const next = all.find((credit) => this.#isUsable(credit));
-    const isInUse = (credit: StoredCredit): boolean =>
-      credit === next ||
-      moved.includes(credit.id) ||
-      (this.isTidied ? credit.held !== '0' : wasInUse.has(credit.id));
-    const end = all.findLastIndex(isInUse) + 1 || all.length;
-    const start = all.some(isInUse) ? all.findIndex(isInUse) : end;
-    const [ended, later] = [all.slice(0, start), all.slice(end)];
+    const stays = ({ id, held }: StoredCredit): boolean =>
+      moved.includes(id) || (this.isTidied ? held !== '0' : wasInUse.has(id));
+    const hasEnded = (credit: StoredCredit): boolean => !stays(credit) && !this.#isUsable(credit);
+    const open = all.filter((credit) => !hasEnded(credit));
+    const end = Math.max(1, open.findLastIndex(stays) + 1);
+    const [ended, later] = [all.filter(hasEnded), open.slice(end)];
     const reserve = later.length > 0 ? 'later' : ended.length > 0 ? 'ended' : undefined;
     if (reserve) this.#txn.put(reserveKey(this.#counter), { scope, ended, later } satisfies Reserve);
     else this.#txn.delete(reserveKey(this.#counter));
-    const inUse = all
-      .slice(start, end)
+    const inUse = open
+      .slice(0, end)
       .map((one) => (wasInUse.has(one.id) ? { id: one.id, revoked: one.revoked } : one));
     return { inUse, reserve };
   }

@@ -358,6 +358,32 @@ test.each([1, -1])('a call writes no more with 200 credits than with two (order 
   expect(await written(200)).toBeLessThan((await written(2)) + 100);
 });
 
+test('a crashed call that holds a credit makes no other call read the rest, or fail other commits', async () => {
+  const rig = await withCredits(
+    times(200, (n) => [`purchase-${n}`, 3, `${500 + n}d`]),
+    { ...PLAN, max: '0' },
+  );
+  const crashed = await rig.begin(spend(2));
+  await rig.codes(...times(100, () => spend(3)), spend('0.1'), spend('0.1'));
+  const withLock = rig.store.withLock.bind(rig.store);
+  const [read, weights] = [[], []];
+  rig.store.withLock = (keys, decide) =>
+    withLock(keys, (entries, now) => {
+      const commit = decide(entries, now);
+      read.push(...entries);
+      weights.push(...[...commit.changes.values()].map(({ weight }) => weight));
+      return commit;
+    });
+  expect(await rig.code(spend('0.1'))).toBe('executed');
+  rig.store.withLock = withLock;
+  expect(new Set(JSON.stringify(read).match(/purchase-\d+/g))).toEqual(
+    new Set(['purchase-0', 'purchase-100']),
+  );
+  expect(weights).not.toContain(Infinity);
+  await rig.guard.settle(crashed.id, { happened: true });
+  expect(await left(rig)).toMatchObject({ 'purchase-100': '0.7', 'purchase-101': '3' });
+});
+
 test('spends credits in order whatever their ids', async () => {
   const ids = ['a b', 'c,d', '%2C', '"é😀', ...times(96, (n) => `purchase-${n}`)];
   const rig = await withCredits(

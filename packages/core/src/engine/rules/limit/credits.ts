@@ -125,10 +125,11 @@ export class Credits {
   /** Spends as much as there is. It takes the soonest to expire even if others hold that, and leaves them the later. */
   spend(time: number, amount: bigint, cells: Cells): Draw[] {
     if (amount <= 0n) return [];
+    const displaced = this.#displaced;
     const draws = this.#nextWith(amount) ? this.free(amount) : this.#soonestUnspent(amount);
     for (const [id, part] of draws) this.#take(id, 'spent', part);
     if (draws.length > 0) this.spends.add(time, sumOf(draws), cells);
-    this.isContested ||= this.#displaced > 0n;
+    this.isContested ||= this.#displaced > displaced;
     return draws;
   }
 
@@ -222,11 +223,9 @@ export class Credits {
 
   /** Displaced holds are kept on later credits. If those have ended since, a call that lets go may still spend them. */
   #returnUnbacked(from: StoredCredit, amount: bigint): void {
+    if (this.#unbacked(this.list.known) <= 0n) return;
     const all = this.list.all();
-    let unbacked = this.#displaced;
-    for (const credit of all)
-      if (isLive(credit, this.#now)) unbacked -= atLeastZero(this.#balanceOf(credit).free);
-    let wanted = least(amount, unbacked);
+    let wanted = least(amount, this.#unbacked(all));
     for (const credit of [...all.slice(all.indexOf(from) + 1), ...all]) {
       if (wanted <= 0n) return;
       this.isContested = true;
@@ -237,6 +236,13 @@ export class Credits {
       this.#returned.push(balance);
       wanted -= part;
     }
+  }
+
+  #unbacked(list: readonly StoredCredit[]): bigint {
+    let unbacked = this.#displaced;
+    for (const credit of list)
+      if (unbacked > 0n && isLive(credit, this.#now)) unbacked -= atLeastZero(this.#balanceOf(credit).free);
+    return unbacked;
   }
 
   #take(id: string, as: 'spent' | 'held', amount: bigint): void {
