@@ -14,4 +14,4 @@ export { sleep, within } from '../../../packages/core/src/values/waiting.ts';
 export { count } from '../../../packages/core/src/values/words.ts';
 export { type ExactJson, parseJson, readJson, writeJson } from './exact-json.ts';
 export { InFlight } from './in-flight.ts';
-export { type Fields, fieldsOf, isFields, tryParse } from './json.ts';
+export { type Fields, fieldsOf, isFields, looseName, tryParse } from './json.ts';

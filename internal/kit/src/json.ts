@@ -19,3 +19,8 @@ export function tryParse(text: string): unknown {
     return undefined;
   }
 }
+
+/** What is left of a field's name for a server that ignores case and underscores. */
+export function looseName(name: string): string {
+  return name.replaceAll('_', '').toUpperCase().toLowerCase();
+}

@@ -32,7 +32,7 @@ export interface Terms {
 
 /** Reads the terms of a request, whose tools and settings may have any API's or framework's shape. */
 export function readTerms(model: string, prompt: Prompt, tools: unknown, settings: unknown): Terms {
-  const all = flatten(settings, 0, new Map());
+  const all = flatten(settings);
   const lifetimes = [prompt.cacheWrite, lifetimeOf(all.get('cachecontrol'))];
   return {
     serviceTier: readTier(
@@ -51,13 +51,20 @@ export function readTerms(model: string, prompt: Prompt, tools: unknown, setting
   };
 }
 
-/** Settings by their names in lower case and without `_`, however deep each framework keeps them. */
-function flatten(settings: unknown, depth: number, all: Map<string, unknown>): Map<string, unknown> {
-  for (const [field, value] of Object.entries(fieldsOf(settings))) {
-    const name = field.replaceAll('_', '').toLowerCase();
-    if ((value ?? null) === null || CONTENT.test(name)) continue;
-    all.set(name, value);
-    if (isObject(value) && depth < MAX_DEPTH) flatten(value, depth + 1, all);
+/**
+ * Settings by their names in lower case and without `_`, however deep each framework keeps them. One that is nearer
+ * the top stands, so that a field which the provider ignores cannot hide it.
+ */
+function flatten(settings: unknown): Map<string, unknown> {
+  const all = new Map<string, unknown>();
+  const levels = [{ fields: fieldsOf(settings), depth: 0 }];
+  for (const { fields, depth } of levels) {
+    for (const [field, value] of Object.entries(fields)) {
+      const name = field.replaceAll('_', '').toLowerCase();
+      if ((value ?? null) === null || CONTENT.test(name)) continue;
+      if (!all.has(name)) all.set(name, value);
+      if (isObject(value) && depth < MAX_DEPTH) levels.push({ fields: value, depth: depth + 1 });
+    }
   }
   return all;
 }

@@ -105,7 +105,7 @@ function readRequest(request: ModelRequest): MeterRequest {
   return {
     input: [systemInstructions, input, tools, handoffs, outputType, prompt],
     tools: [...tools, ...[modelSettings.providerData?.tools ?? []].flat()],
-    settings: modelSettings,
+    settings: { ...modelSettings, ...modelSettings.providerData },
     maxOutputTokens: bounds.length > 0 ? Math.max(...bounds) : undefined,
     signal,
     context: undefined,

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { type Fields, isFields, readJson, writeJson } from '@pawl/kit';
+import { type Fields, isFields, looseName, readJson, writeJson } from '@pawl/kit';
 import { Fault } from './errors.ts';
 
 const JSON_TYPE = /^application\/(?:a2a\+)?json\s*(?:;|$)/i;
@@ -34,11 +34,10 @@ export function parseBody(bytes: Uint8Array, headers: IncomingHttpHeaders): Requ
  * `TaskId`, and would act on a value that the gateway never saw.
  */
 export function spelling(...names: string[]): (fields: Fields) => void {
-  const loosely = (name: string): string => name.replaceAll('_', '').toUpperCase().toLowerCase();
-  const known = new Map(names.map((name) => [loosely(name), name]));
+  const known = new Map(names.map((name) => [looseName(name), name]));
   return (fields) => {
     for (const written of Object.keys(fields)) {
-      const proper = names.includes(written) ? written : (known.get(loosely(written)) ?? written);
+      const proper = names.includes(written) ? written : (known.get(looseName(written)) ?? written);
       if (proper !== written) throw new Fault('INVALID_PARAMS', `Write the field ${written} as ${proper}.`);
     }
   };

@@ -77,6 +77,12 @@ test.each([
   [400, 'invalid_cost', '/v1/responses', { ...ASK, tools: [{ type: 'code_interpreter' }] }],
   [400, 'invalid_cost', CHAT, { ...ASK, model: 'gpt-mystery' }],
   [403, 'limit_exceeded', CHAT, { ...ASK, max_completion_tokens: 1, max_tokens: 1e9 }],
+  [403, 'limit_exceeded', CHAT, { ...ASK, n: 1e6, chat_template_kwargs: { n: 1 } }],
+  [400, 'invalid_request', CHAT, { ...ASK, max_tokens: 0 }],
+  [400, 'invalid_request', CHAT, { ...ASK, Model: 'o1-pro' }],
+  [400, 'invalid_request', CHAT, { ...ASK, max_toKenſ: 1e9 }],
+  [400, 'invalid_request', CHAT, { ...ASK, service_tier: 'priority', servicetier: 'default' }],
+  [400, 'invalid_request', CHAT, `{"model":"gpt-4o","n":1,"n":1.0,"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}`],
 ])('%i %s, with nothing forwarded (%#)', async (status, code, path, body) => {
   const { mock, post, errors } = await openRig('openai');
   const reply = await post(path, body);
