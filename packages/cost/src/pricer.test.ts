@@ -3,7 +3,7 @@ import { calcPrice, waitForUpdate } from '@pydantic/genai-prices';
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { createPricer, UnknownModelError } from './index.ts';
-import { listedTariff } from './tariff.ts';
+import { priceAt } from './price-at.ts';
 
 const price = { input: '3.00', cacheRead: '0.30', cacheWrite: '3.75', output: '15.00' };
 const given = createPricer({ model: 'acme:large', price });
@@ -311,22 +311,37 @@ test('a finished call is priced in the best tier that it has', async () => {
   });
 });
 
-test('plain tokens cost what the price list says, for each model in it', async () => {
+test.each([
+  {},
+  { cache_read_tokens: 100 },
+  { cache_write_tokens: 200, cache_write_1h_tokens: 50, web_searches: 2 },
+  { cache_read_tokens: 100, input_audio_tokens: 300, output_reasoning_tokens: 40 },
+  { input_image_tokens: 300, input_video_tokens: 20, output_image_tokens: 70, storage_searches: 1 },
+])('tokens with %j cost what the whole price list says, for each model and service', async (more) => {
+  const orError = (price) => {
+    try {
+      return price();
+    } catch {
+      return 'error';
+    }
+  };
   let compared = 0;
-  for (const { id: providerId, models } of (await waitForUpdate())!) {
-    for (const { id } of models) {
-      let tariff;
-      try {
-        tariff = listedTariff(`${providerId}:${id}`, undefined);
-      } catch {
-        continue;
-      }
-      for (const input_tokens of [1237, 300_001]) {
-        const units = { input_tokens, output_tokens: 789 };
-        const usage = { cache_audio_read_tokens: 0, cache_image_read_tokens: 0, ...units };
-        const { total_price } = calcPrice(usage, tariff.name.model, { providerId: tariff.name.provider! })!;
-        expect([id, tariff.price(units, {}).usd]).toEqual([id, total_price]);
-        compared++;
+  for (const provider of (await waitForUpdate())!) {
+    for (const model of provider.models) {
+      const whole = { ...provider, models: [{ ...model, match: { equals: 'it' } }] };
+      for (const priceContext of [{}, ...(model.price_variants ?? []).map(({ when }) => when)]) {
+        for (const input_tokens of [1237, 300_001]) {
+          const units = { input_tokens, output_tokens: 789, ...more };
+          const usage = { cache_audio_read_tokens: 0, cache_image_read_tokens: 0, ...units };
+          const listed = orError(
+            () => calcPrice(usage, 'it', { provider: whole, priceContext })!.total_price,
+          );
+          expect([model.id, orError(() => priceAt(model, units, priceContext).usd)]).toEqual([
+            model.id,
+            listed,
+          ]);
+          if (listed !== 'error') compared++;
+        }
       }
     }
   }

@@ -1,6 +1,6 @@
-import { calcPrice, type PriceCalculation, type PriceContext, type Provider } from '@pydantic/genai-prices';
-import { isCount } from './fields.ts';
+import type { ModelInfo, PriceCalculation, PriceContext } from '@pydantic/genai-prices';
 import { type ModelName, readName } from './names.ts';
+import { priceAt, type Priced } from './price-at.ts';
 import { findListed, PRICE_LIST_VERSION, UnknownModelError } from './price-list.ts';
 import { isStandard, ratesOf, readPriceContext } from './service-tiers.ts';
 import type { Units } from './usage.ts';
@@ -9,15 +9,6 @@ import type { Units } from './usage.ts';
 const ONE_HOUR_FACTOR = 2;
 /** What a dated or a moving version adds to a model's name. */
 const VERSION_SUFFIX = /-(?:latest|[\d-]{3,})$/;
-/** Each of these always has a rate of its own, so a count of it without one is not priced rightly. */
-const RATE_OF_UNIT = Object.entries({
-  cache_read_tokens: 'cache_read_mtok',
-  cache_write_1h_tokens: 'cache_write_1h_mtok',
-  web_searches: 'web_searches_kcount',
-  storage_searches: 'storage_searches_kcount',
-});
-/** The list needs these counts wherever a cache and the medium both have a rate. Providers leave out a zero. */
-const NO_CACHED_MEDIA = { cache_audio_read_tokens: 0, cache_image_read_tokens: 0 };
 
 /** A model's price, in US dollars per million tokens. Zero is a price. */
 export interface ModelPrice {
@@ -37,12 +28,6 @@ export interface ModelPrice {
 export interface Served {
   model?: string | undefined;
   serviceTier?: string | undefined;
-}
-
-/** Dollars, and whether there was a rate for all that they pay for. */
-export interface Priced {
-  usd: number;
-  exact: boolean;
 }
 
 /** What one model charges. */
@@ -70,10 +55,14 @@ export function listedTariff(model: string, priceContext: PriceContext | undefin
       const found = served.model === undefined ? asked : servedAs(served.model.toLowerCase());
       const entry = found ?? asked;
       const { priceContext, assumedFactor } = ratesOf(entry, chosen, served.serviceTier);
-      const { usd, exact } = priceAt(entry, units, priceContext);
+      const { usd, exact } = priceAt(entry.model, units, priceContext);
       if (assumedFactor === undefined) return { usd, exact: exact && found?.provider === asked.provider };
       // A tier changes the price of tokens, and not the fee for a search.
-      const ofTokens = priceAt(entry, { ...units, web_searches: 0, storage_searches: 0 }, priceContext).usd;
+      const ofTokens = priceAt(
+        entry.model,
+        { ...units, web_searches: 0, storage_searches: 0 },
+        priceContext,
+      ).usd;
       return { usd: usd + ofTokens * (assumedFactor - 1), exact: false };
     },
   };
@@ -115,7 +104,7 @@ export function givenTariff(model: string, price: ModelPrice): Tariff {
   // The user's rates are for tokens. Searches keep the list's fees.
   const asked = findListed(name);
   const { web_searches_kcount, storage_searches_kcount } = asked?.model_price ?? {};
-  const prices: Rates['model']['prices'] = {
+  const prices: ModelInfo['prices'] = {
     input_mtok: input,
     output_mtok: output,
     cache_read_mtok: cacheRead,
@@ -124,7 +113,7 @@ export function givenTariff(model: string, price: ModelPrice): Tariff {
     ...(web_searches_kcount !== undefined && { web_searches_kcount }),
     ...(storage_searches_kcount !== undefined && { storage_searches_kcount }),
   };
-  const rates = { model: { id: 'given', match: { equals: 'given' }, prices } };
+  const rates = { id: 'given', match: { equals: 'given' }, prices };
   return {
     name,
     version: price.version ?? `override:${spelled.join('/')}`,
@@ -143,33 +132,4 @@ function readRate(name: string, rate: unknown): number {
   const value = typeof rate === 'string' && /^\d+(?:\.\d+)?$/.test(rate) ? Number(rate) : rate;
   if (typeof value === 'number' && Number.isFinite(value) && value >= 0) return value;
   throw new TypeError(`price.${name} must be USD per million tokens, such as 2.5, and not negative.`);
-}
-
-type Rates = Pick<PriceCalculation, 'model'>;
-
-function priceAt({ model }: Rates, units: Units, priceContext: PriceContext): Priced {
-  const usd = Object.keys(priceContext).length === 0 ? plainPrice(model.prices, units) : undefined;
-  if (usd !== undefined) return { usd, exact: true };
-  const id = 'only';
-  const provider: Provider = { id, name: id, api_pattern: '', models: [{ ...model, match: { equals: id } }] };
-  const { total_price, model_price } = calcPrice({ ...NO_CACHED_MEDIA, ...units }, id, {
-    provider,
-    priceContext,
-  }) as PriceCalculation;
-  return {
-    usd: total_price,
-    exact: RATE_OF_UNIT.every(([unit, rate]) => !units[unit] || rate in model_price),
-  };
-}
-
-/** Plain input and output at rates that never vary, as in most calls. The list takes ten times as long over that. */
-function plainPrice(prices: Rates['model']['prices'], units: Units): number | undefined {
-  if (Array.isArray(prices) || prices.requests_kcount !== undefined) return undefined;
-  const { input_mtok: input, output_mtok: output } = prices;
-  const { input_tokens, output_tokens } = units;
-  if (typeof input !== 'number' || typeof output !== 'number') return undefined;
-  if (!isCount(input_tokens) || !isCount(output_tokens)) return undefined;
-  for (const unit in units)
-    if (units[unit] && unit !== 'input_tokens' && unit !== 'output_tokens') return undefined;
-  return (input * input_tokens) / 1e6 + (output * output_tokens) / 1e6;
 }
