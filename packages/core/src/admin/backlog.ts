@@ -1,17 +1,16 @@
-import { homeOf } from '../commit/recorded-policy.ts';
-import { type Cursor, passedBy } from '../engine/cursor.ts';
+import { cursorsIn, END, eventsIn, readPages } from '../commit/log.ts';
+import { timeOf } from '../commit/shards.ts';
+import { passedBy } from '../engine/cursor.ts';
 import type { Heartbeat } from '../engine/heartbeat.ts';
 import { LISTS } from '../engine/keys.ts';
 import { endingOf } from '../engine/operations/unknown.ts';
 import { refresh } from '../ledger/refresh.ts';
 import { joined, raw, sql } from '../ledger/sql.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
-import type { Store } from '../stores/store.ts';
 import { anyOf } from '../values/wildcard.ts';
 import { APPROVALS } from './approvals.ts';
-import { type AdminContext, collect, timeOf } from './context.ts';
+import { type AdminContext, collect } from './context.ts';
 import { OPEN_CALLS, UNKNOWN_KINDS } from './open-calls.ts';
-import { END, eventsIn, readPages } from '../commit/log.ts';
 
 /** A worker that has been silent for longer than this is taken to be gone. */
 const GONE_AFTER_MS = 120_000;
@@ -46,7 +45,7 @@ export async function backlog(context: AdminContext): Promise<Backlog> {
   const workers = await workersOf(context);
   const isServed = servedBy(workers);
 
-  const now = await timeOf(homeOf(context.shards));
+  const now = await timeOf(context.shards.home);
   const { tools, ...counts } = await context.ledger.useOwn((db) => waiting(context, db, now));
   const unserved = new Set(
     tools.map((tool) => context.rulebook.currentTool(tool)).filter((tool) => !isServed(tool)),
@@ -71,11 +70,11 @@ async function waiting(
   db: SqlDatabase,
   now: number,
 ): Promise<Pick<Backlog, 'approved' | 'expired' | 'unknown'> & { tools: string[] }> {
-  type Count = { kind: string; tool: string; count: unknown };
+  type Count = { kind: string; tool: string; count: number };
   const counted = (table: string, kinds: string[], where = raw('true')): Promise<Count[]> =>
     db.query(sql`select kind, tool, count(*) as count from ${raw(`@${table}`)}
       where kind in (${joined(kinds)}) and ${where} group by kind, tool`);
-  const total = (counts: Count[]): number => counts.reduce((sum, { count }) => sum + Number(count), 0);
+  const total = (counts: Count[]): number => counts.reduce((sum, { count }) => sum + count, 0);
 
   await Promise.all([refresh(ledger, db, APPROVALS), refresh(ledger, db, OPEN_CALLS)]);
   const { approved = [], expired = [] } = Object.groupBy(
@@ -126,12 +125,4 @@ async function sinkStatuses(context: AdminContext): Promise<SinkStatus[]> {
     }
   }
   return [...sinks.values()];
-}
-
-/** The cursors of the sinks that are fed from one store's log. */
-export async function cursorsIn(store: Store): Promise<Cursor[]> {
-  const cursors: Cursor[] = [];
-  for await (const page of store.entries(LISTS.cursors))
-    for (const [, { value }] of page) cursors.push(value as Cursor);
-  return cursors;
 }

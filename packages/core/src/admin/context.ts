@@ -1,7 +1,6 @@
-import type { Shard, Shards } from '../commit/shards.ts';
+import { type Shards, timeOf } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import type { Signed } from '../engine/events.ts';
-import { readTime } from '../engine/operations/read.ts';
 import type { Policy } from '../engine/policy.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -31,11 +30,6 @@ export function signature(input: Signed): Signed {
     throw new AdminError('invalid_input', `reason must be text of at most ${MAX_REASON_LENGTH} characters.`);
   }
   return { by: by.trim(), reason };
-}
-
-/** The store's time. */
-export function timeOf({ committer }: Shard): Promise<number> {
-  return committer.submit(readTime);
 }
 
 /** Turns one listing of every shard into rows. A row that is undefined is left out. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { homeOf, readVersions, standingOf } from '../commit/recorded-policy.ts';
+import { readVersions, standingOf } from '../commit/recorded-policy.ts';
 import type { Shards } from '../commit/shards.ts';
 import { readPolicies } from '../engine/operations/record-policy.ts';
 import { parsePolicy, type Policy } from '../engine/policy.ts';
@@ -22,7 +22,7 @@ export function followPolicy(
   given: Rulebook | undefined,
   prefers: Preference = 'given',
 ): () => Promise<PolicyContext> {
-  const { committer } = homeOf(shards);
+  const { committer } = shards.home;
   let latest: { hashes: string; context: PolicyContext } | undefined;
 
   return async () => {

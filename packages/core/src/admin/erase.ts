@@ -50,9 +50,9 @@ export async function erase(context: AdminContext, name: string, options: EraseO
   const signed = signature(options);
   const { tenant } = scopeOf({ tenant: name });
   if (tenant === undefined) throw new AdminError('invalid_input', 'Name the tenant to erase.');
-  const home = context.shards.forScope({ tenant });
-  await context.ledger.requireWhole(home);
-  const found = await stateOf(home.store, tenant);
+  const shard = context.shards.forScope({ tenant });
+  await context.ledger.requireWhole(shard.store);
+  const found = await stateOf(shard.store, tenant);
   if (options.dryRun)
     return { ...found.counts, ...(await eraseEvents(context.ledger, tenant, found.keys, options)) };
   refuseToDrop(found.counts, options.force);
@@ -71,7 +71,7 @@ export async function erase(context: AdminContext, name: string, options: EraseO
     const paused = await onEveryShard(context, (shard) =>
       setPause(target, pause, { ...shard, audited: false }),
     );
-    const { keys, counts } = await stateOf(home.store, tenant, keep);
+    const { keys, counts } = await stateOf(shard.store, tenant, keep);
     try {
       refuseToDrop(counts, options.force);
     } catch (error) {
@@ -81,12 +81,12 @@ export async function erase(context: AdminContext, name: string, options: EraseO
 
     // The state goes last, since it tells a second run which counters were the tenant's.
     const erased = { ...counts, ...(await eraseEvents(context.ledger, tenant, keys, options, keep)) };
-    await forgetInBaseline(context.rulebook, home, (key) => keys.has(key) || isKeyOfTenant(key, tenant));
+    await forgetInBaseline(context.rulebook, shard, (key) => keys.has(key) || isKeyOfTenant(key, tenant));
     // A gateway keeps its own records in the first shard, whichever the tenant's is.
-    const [first = home] = context.shards.all;
-    if (first !== home) await remove(first, (await stateOf(first.store, tenant, keep)).keys);
-    await remove(home, keys);
-    await home.committer.submit(noteErased(tenant, erased.events, signed));
+    const { home } = context.shards;
+    if (home !== shard) await remove(home, (await stateOf(home.store, tenant, keep)).keys);
+    await remove(shard, keys);
+    await shard.committer.submit(noteErased(tenant, erased.events, signed));
     if ((await beingErased(context)).includes(tenant)) await resume();
     // The name is not gone until the tables have followed, so their failure is the erase's.
     await followRemoval(context);

@@ -1,6 +1,4 @@
-import type { Shard } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
-import { passedBy } from '../engine/cursor.ts';
 import { namesIn } from '../ledger/charges.ts';
 import type { CatchUp } from '../ledger/ledger.ts';
 import { offloadPages, requireOwnArchive } from '../ledger/offload.ts';
@@ -10,7 +8,6 @@ import { sql } from '../ledger/sql.ts';
 import { counters } from '../ledger/usage.ts';
 import { APPROVALS } from './approvals.ts';
 import { OPEN_CALLS } from './open-calls.ts';
-import { cursorsIn } from './backlog.ts';
 import type { AdminContext } from './context.ts';
 import { policiesOf } from './doubts.ts';
 
@@ -55,11 +52,7 @@ export async function index(
   if (recorded.length < 2 || (await db.query(others)).length === 0) await refresh(ledger, db, listing);
   if (db !== ledger.separate)
     await Promise.all([refresh(ledger, db, APPROVALS), refresh(ledger, db, OPEN_CALLS)]);
-  if (offload) {
-    const passed = async ({ store }: Shard): Promise<number> =>
-      Math.min(...(await cursorsIn(store)).map(passedBy));
-    await offloadPages(ledger, db, await Promise.all(ledger.shards.all.map(passed)));
-  }
+  if (offload) await offloadPages(ledger, db);
 }
 
 export async function names(context: AdminContext): Promise<Names> {

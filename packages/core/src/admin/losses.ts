@@ -35,7 +35,7 @@ export async function recover(context: AdminContext, options: RecoverOptions): P
     throw new AdminError('invalid_input', 'seen is a list of ids.');
   const pending = await pendingLosses(context);
   // The first shard goes last, so that the audit says so only once all have been accepted.
-  for (const [index, { committer }] of [...context.shards.all.entries()].reverse())
+  for (const { index, committer } of context.shards.all.toReversed())
     await committer.submit(acceptLosses(given, seen, index === 0));
   return pending.map((loss) => ({ ...loss, status: 'accepted' }));
 }

@@ -69,7 +69,7 @@ export async function onEveryShard(
   { shards, rulebook }: AdminContext,
   change: (shard: PauseSetting) => Operation<boolean>,
 ): Promise<boolean> {
-  const changed = shards.all.map(({ committer }, index) =>
+  const changed = shards.all.map(({ index, committer }) =>
     committer.submit(change({ audited: index === 0, rulebook, secret: shards.secret })),
   );
   return (await Promise.all(changed)).includes(true);

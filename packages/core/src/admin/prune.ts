@@ -1,14 +1,14 @@
-import type { Shard } from '../commit/shards.ts';
+import { type Shard, timeOf } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { passedBy } from '../engine/cursor.ts';
 import type { Signed } from '../engine/events.ts';
 import { hashOfPage, linkAfter } from '../ledger/chain.ts';
-import { cursorsIn } from './backlog.ts';
 import { loadBaseline, saveBaseline } from '../ledger/baseline.ts';
-import { type AdminContext, signature, timeOf } from './context.ts';
+import { type AdminContext, signature } from './context.ts';
 import { Tally } from '../ledger/tally.ts';
 import {
   type Advance,
+  cursorsIn,
   eventsIn,
   lastSeq,
   progressOver,
@@ -41,15 +41,14 @@ export interface Pruned {
 
 export async function prune(context: AdminContext, options: PruneOptions): Promise<Pruned> {
   const signed = signature(options);
-  const first = context.shards.all[0] as Shard;
-  if (!Number.isFinite(options.before) || options.before > (await timeOf(first)))
+  if (!Number.isFinite(options.before) || options.before > (await timeOf(context.shards.home)))
     throw new AdminError('invalid_input', 'before must be a time in the past.');
 
   const advanceOf = progressOver(context.shards.all.length, options);
   const behind = new Set<string>();
   let events = 0;
-  for (const [index, shard] of context.shards.all.entries())
-    events += await pruneShard(context, shard, options, signed, advanceOf(index), behind);
+  for (const shard of context.shards.all)
+    events += await pruneShard(context, shard, options, signed, advanceOf(shard.index), behind);
   const sinks = behind.size > 0 ? [...behind].sort() : undefined;
   const missedBy = options.force ? sinks : undefined;
   if (events > 0 && !options.dryRun) await followRemoval(context).catch(context.shards.onError);
@@ -65,7 +64,7 @@ async function pruneShard(
   behind: Set<string>,
 ): Promise<number> {
   const { store } = shard;
-  await ledger.requireWhole(shard);
+  await ledger.requireWhole(store);
   const pruned = await readCut(store);
   const stretch = { after: pruned.through, last: await lastSeq(store) };
   const counters = await snapshotCounters(shard);

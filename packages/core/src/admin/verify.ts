@@ -35,17 +35,18 @@ export async function verify(context: AdminContext, options: VerifyOptions = {})
   const erasing = await beingErased(context);
   const advanceOf = progressOver(shards.all.length, options);
   const results: Verification[] = [];
-  for (const [index, shard] of shards.all.entries()) {
-    await ledger.requireWhole(shard);
+  for (const shard of shards.all) {
+    const { index } = shard;
+    await ledger.requireWhole(shard.store);
     // A prune takes away events that this pass counted on.
     for (let known, cut; (cut = await readCut(shard.store)).generation !== known; known = cut.generation) {
-      const { tampered, erased } = await checkSeals(ledger, index, cut, links?.[index]);
+      const { tampered, erased } = await checkSeals(ledger, shard, cut, links?.[index]);
       const counted = await recount(context.rulebook, shard, advanceOf(index)).catch((error: unknown) => {
         // A page that has been tampered with may not be readable at all.
         if (tampered === undefined) throw error;
         return { events: 0, counters: 0, differences: [] };
       });
-      results[index] = { ...counted, tampered: tampered ?? (await checkTables(ledger, index, cut)), erased };
+      results[index] = { ...counted, tampered: tampered ?? (await checkTables(ledger, shard, cut)), erased };
     }
   }
   // An erase takes a tenant's events before its counters, so the two differ meanwhile.

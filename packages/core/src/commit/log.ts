@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Cursor } from '../engine/cursor.ts';
 import type { AuditEvent } from '../engine/events.ts';
+import { LISTS } from '../engine/keys.ts';
 import { type Cut, CUT_KEY, UNCUT } from '../engine/operations/prune.ts';
 import { eventsInText } from '../stores/compact/page.ts';
 import type { LogPage, Store } from '../stores/store.ts';
@@ -68,6 +70,12 @@ export async function lastSeq(store: Store): Promise<number> {
 export async function readCut(store: Store): Promise<Cut> {
   for await (const [first] of store.entries(CUT_KEY)) if (first) return first[1].value as Cut;
   return UNCUT;
+}
+
+/** The cursors of the sinks that are fed from a log. */
+export async function cursorsIn(store: Store): Promise<Cursor[]> {
+  const pages = await Array.fromAsync(store.entries(LISTS.cursors));
+  return pages.flat().map(([, { value }]) => value as Cursor);
 }
 
 /** Removes the pages up to and including `last`, a few at a time, so that no statement holds up the guard's commits. */

@@ -4,7 +4,7 @@ import { outlineOf, presumedSuccession } from '../engine/recorded/outline-of.ts'
 import { inForce, type Versions, VERSIONS_KEY } from '../engine/recorded/versions.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import { hashOf } from '../values/hash.ts';
-import type { Shard, Shards } from './shards.ts';
+import type { Shards } from './shards.ts';
 import { unrecordedOutline } from './unrecorded-outline.ts';
 
 type Mode = 'record' | 'read';
@@ -70,18 +70,13 @@ export class RecordedPolicy {
   }
 }
 
-/** The shard that keeps the record. */
-export function homeOf(shards: Shards): Shard {
-  return shards.all[0] as Shard;
-}
-
 /** Reads the list of recorded policies. Fetching a call's keys `ahead` saves that call a round trip of its own. */
 export async function readVersions(
   shards: Shards,
   ahead: readonly string[] = [],
 ): Promise<Versions | undefined> {
   const operation = { ...read<Versions>(VERSIONS_KEY), keys: [VERSIONS_KEY, ...ahead] };
-  return (await homeOf(shards).committer.submit(operation)).value;
+  return (await shards.home.committer.submit(operation)).value;
 }
 
 /** What the store makes of a policy. For one that is among those `seen`, it waits for nothing and sends no policy. */
@@ -91,7 +86,7 @@ export async function standingOf(
   mode: Mode,
   seen: Versions | undefined,
 ): Promise<Standing> {
-  const { committer } = homeOf(shards);
+  const { committer } = shards.home;
   const text = JSON.stringify(rulebook.policy, (_key, value: unknown) =>
     typeof value === 'bigint' ? String(value) : value,
   );

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { keyedEvent } from '../engine/audit-hashes.ts';
 import { tenantTag } from '../engine/keys.ts';
 import type { AuditEvent, Scope } from '../engine/events.ts';
+import { readTime } from '../engine/operations/read.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import { PolicyError } from '../policy/policy-error.ts';
 import { OwnRelay } from './relay/own-relay.ts';
@@ -27,6 +28,8 @@ export interface StoreOptions {
 
 /** One store, and the way to change it. */
 export interface Shard {
+  /** Its place among the store's shards. */
+  index: number;
   store: Store;
   committer: Committer;
 }
@@ -34,6 +37,8 @@ export interface Shard {
 /** A store's shards, of which an ordinary store has one. */
 export class Shards {
   readonly all: readonly Shard[];
+  /** The first, which keeps what belongs to no tenant, such as the policy in force. */
+  readonly home: Shard;
   readonly timeoutMs: number;
   readonly onError: (error: unknown) => void;
   readonly #sinks: readonly Sink[];
@@ -73,7 +78,7 @@ export class Shards {
       );
     const toAudit = (event: object): object => keyedEvent(event as AuditEvent, this.secret);
     const siblings: StoreChecks[] = [];
-    this.all = stores.map((one) => {
+    this.all = stores.map((one, index) => {
       const announce = (events: readonly Committed[]): void => {
         publish(this.#sinks, events, this.onError);
         for (const relay of relays) {
@@ -90,6 +95,7 @@ export class Shards {
       siblings.push(checks);
       const checked = checks.wrap();
       const shard = {
+        index,
         store: checked,
         committer: new Committer(checked, options),
       };
@@ -97,6 +103,7 @@ export class Shards {
       this.#relays.push(...relays);
       return shard;
     });
+    this.home = this.all[0] as Shard;
   }
 
   /** Gives the sinks a bounded time to deliver what they have. */
@@ -118,6 +125,11 @@ export class Shards {
   forScope(scope: Scope): Shard {
     return this.of(tenantTag(scope));
   }
+}
+
+/** The store's time. */
+export function timeOf({ committer }: Shard): Promise<number> {
+  return committer.submit(readTime);
 }
 
 /** Checks an option that has to be a whole number above zero, and small enough for a timer. */

@@ -1,6 +1,7 @@
 import type { SqlDatabase, Statement } from '../stores/sql.ts';
 import type { LogPage, LogRange, ShardedStore, Store } from '../stores/store.ts';
 import { END, readCut } from '../commit/log.ts';
+import type { Shard } from '../commit/shards.ts';
 import { raw, sql } from './sql.ts';
 
 /** A store whose log goes on, at its older end, in the pages that have been moved to a ledger. */
@@ -11,10 +12,9 @@ export function withArchive(store: Store | ShardedStore, db: SqlDatabase): Store
 }
 
 function archived(store: Store, shard: number, db: SqlDatabase): Store {
-  async function read({ after = 0, before = END, reverse, limit }: LogRange): Promise<LogPage[]> {
-    const rows = await db.query<LogPage>(sql`select seq, json from @pages
+  function read({ after = 0, before = END, reverse, limit }: LogRange): Promise<LogPage[]> {
+    return db.query<LogPage>(sql`select seq, json from @pages
       where shard = ${shard} and seq > ${after} and seq < ${Math.min(before, END)} order by seq ${raw(reverse ? 'desc' : '')} limit ${limit}`);
-    return rows.map(({ seq, json }) => ({ seq: Number(seq), json }));
   }
 
   return {
@@ -52,8 +52,7 @@ function archived(store: Store, shard: number, db: SqlDatabase): Store {
 /** Removes the pages that name a tenant and are no part of the log, which a store that was set back leaves here. */
 export async function eraseStrayPages(
   db: SqlDatabase,
-  shard: number,
-  store: Store,
+  { index: shard, store }: Shard,
   tenant: string,
 ): Promise<void> {
   const { offloaded = 0 } = await readCut(store);

@@ -41,8 +41,8 @@ class Search {
     const sieve = sieveFor(filter);
     const places = cursor === undefined ? [] : placesIn(cursor, shards.all.length);
     this.#sign = reverse ? -1 : 1;
-    this.#readers = shards.all.map((_, shard) => {
-      const reached = places[shard] ?? [reverse ? END : 1, 0];
+    this.#readers = shards.all.map((shard) => {
+      const reached = places[shard.index] ?? [reverse ? END : 1, 0];
       return { steps: search(ledger, shard, sieve, reverse, reached), hits: [], reached, hasEnded: false };
     });
   }

@@ -114,7 +114,7 @@ export async function* charges(ledger: Ledger, filter: ChargeFilter = {}): Async
     where: await chargesWhere(ledger, db, filter, (await namesIn(db))('scope')),
   }));
   const facts = Object.keys(COLUMNS).map((name) => sql`${valueNamed(db, name, [])} as "${raw(name)}"`);
-  type Row = Record<'at' | 'attempt' | 'meter' | 'scope' | 'tokens', string> & { estimated: number };
+  type Row = Record<'attempt' | 'meter' | 'scope' | 'tokens', string> & Record<'at' | 'estimated', number>;
   for (let after = raw('true'), isLast = false; !isLast;) {
     const rows =
       await db.query<Row>(sql`select call_id as id, at, attempt, meter, cast(amount as text) as amount,
@@ -122,10 +122,9 @@ export async function* charges(ledger: Ledger, filter: ChargeFilter = {}): Async
       from @charges where ${where} and ${after} order by at, attempt, meter limit ${ROWS_PER_READ}`);
     isLast = rows.length < ROWS_PER_READ;
     for (const { attempt, ...row } of rows) {
-      const at = Number(row.at);
+      const { at, meter } = row;
       const whole = {
         ...row,
-        at,
         estimated: row.estimated === 1,
         scope: JSON.parse(row.scope),
         tokens: JSON.parse(row.tokens),
@@ -133,7 +132,7 @@ export async function* charges(ledger: Ledger, filter: ChargeFilter = {}): Async
       yield Object.fromEntries(
         Object.entries(whole).filter(([, value]) => value !== null),
       ) as unknown as ChargeRow;
-      after = sql`at >= ${at} and (at, attempt, meter) > (${at}, ${attempt}, ${row.meter})`;
+      after = sql`at >= ${at} and (at, attempt, meter) > (${at}, ${attempt}, ${meter})`;
     }
   }
 }

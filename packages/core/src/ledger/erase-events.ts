@@ -1,4 +1,3 @@
-import type { Shard } from '../commit/shards.ts';
 import type { AuditEvent } from '../engine/events.ts';
 import { describeKey } from '../engine/keys.ts';
 import { noteRewrite } from '../engine/operations/erase.ts';
@@ -31,7 +30,7 @@ export async function eraseEvents(
   };
 
   // Pauses are recorded on the first shard, whichever one holds the tenant.
-  const shards = [...new Set([ledger.shards.all[0] as Shard, ledger.shards.forScope({ tenant })])];
+  const shards = [...new Set([ledger.shards.home, ledger.shards.forScope({ tenant })])];
   const advanceOf = progressOver(shards.length, options);
   for (const [index, shard] of shards.entries()) {
     const { store, committer } = shard;
@@ -57,8 +56,7 @@ export async function eraseEvents(
     if (changed.length > 0) await replace();
     // With nothing left, this announces the last pages.
     await replace();
-    if (keep && ledger.separate)
-      await eraseStrayPages(ledger.separate, ledger.shards.all.indexOf(shard), store, tenant);
+    if (keep && ledger.separate) await eraseStrayPages(ledger.separate, shard, tenant);
   }
   return { events: count, sharedCounters: shared.size };
 }

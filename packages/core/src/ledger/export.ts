@@ -23,13 +23,13 @@ export interface ExportVerification {
 }
 
 export async function* exportPages(ledger: Ledger): AsyncGenerator<ExportedPage> {
-  for (const [shard, one] of ledger.shards.all.entries()) {
-    await ledger.requireWhole(one);
-    const { through, chain = '' } = await readCut(one.store);
+  for (const { index: shard, store } of ledger.shards.all) {
+    await ledger.requireWhole(store);
+    const { through, chain = '' } = await readCut(store);
     yield { shard, page: through, chain, events: [] };
-    for await (const pages of readPages(one.store, { after: through, last: await lastSeq(one.store) }))
+    for await (const pages of readPages(store, { after: through, last: await lastSeq(store) }))
       for (const page of pages) yield { shard, page: page.seq, events: eventsIn(page).map(shownEvent) };
-    if ((await readCut(one.store)).through !== through)
+    if ((await readCut(store)).through !== through)
       throw new AdminError('conflict', 'A prune ran during the export. Export again.');
   }
 }

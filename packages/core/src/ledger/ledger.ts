@@ -1,4 +1,4 @@
-import { type Shard, Shards, type StoreOptions } from '../commit/shards.ts';
+import { Shards, type StoreOptions } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import { LedgerDeniedError, type SqlDatabase } from '../stores/sql.ts';
@@ -98,10 +98,9 @@ export class Ledger {
     return this.inTurn('events', async () => {
       const advanceOf = progressOver(this.shards.all.length, options);
       const ends: number[] = [];
-      for (const [shard, one] of this.shards.all.entries()) {
-        await this.requireWhole(one);
-        const run = (): Promise<number> =>
-          project({ db, shard, store: one.store }, advanceOf(shard), options.signal);
+      for (const { index: shard, store } of this.shards.all) {
+        await this.requireWhole(store);
+        const run = (): Promise<number> => project({ db, shard, store }, advanceOf(shard), options.signal);
         ends[shard] = await run().catch(async (error: unknown) => {
           if (!(error instanceof DivergedError) || db === this.lasting) throw error;
           await this.restart(db, true);
@@ -131,7 +130,7 @@ export class Ledger {
   }
 
   /** Refuses a log whose older pages are in a ledger that this admin was not given. */
-  async requireWhole({ store }: Shard): Promise<void> {
+  async requireWhole(store: Store): Promise<void> {
     if (this.stores[0]?.sql) return;
     const { through, offloaded = 0 } = await readCut(store);
     if (offloaded <= through) return;

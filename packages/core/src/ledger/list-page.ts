@@ -46,7 +46,7 @@ export async function listPage<Row>(
   const picking = pick(db, table, query, kinds);
   for (let isRepeat = false; ; isRepeat = true) {
     await refresh(ledger, db, listing);
-    const picked = await db.query<{ key: string | null; shard: number; total: unknown }>(picking);
+    const picked = await db.query<{ key: string | null; shard: number; total: number }>(picking);
     const listed = picked.filter((row): row is typeof row & { key: string } => row.key !== null);
     const found = new Map<string, Listed<Row>>();
     for (const [shard, rows] of Map.groupBy(listed, (row) => row.shard)) {
@@ -59,7 +59,7 @@ export async function listPage<Row>(
     if (left.length === 0 || isRepeat)
       return {
         rows: listed.flatMap(({ key }) => found.get(key)?.row() ?? []),
-        total: Number(picked[0]?.total) - left.length,
+        total: (picked[0]?.total ?? 0) - left.length,
       };
     await db.write(sql`update @followed set seq = seq where name = ${listing.table}`, [
       sql`update ${table} set stale_at = 0 where key in (${joined(left.slice(0, ROWS_PER_WRITE))})`,

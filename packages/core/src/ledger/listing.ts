@@ -1,6 +1,5 @@
-import type { Shard } from '../commit/shards.ts';
+import { type Shard, timeOf } from '../commit/shards.ts';
 import type { AuditEvent, Scope } from '../engine/events.ts';
-import { readTime } from '../engine/operations/read.ts';
 import { type NeedKeys, Txn } from '../engine/txn.ts';
 
 const KEYS_AT_ONCE = 200;
@@ -59,7 +58,7 @@ export async function readListed<Row>(
 
 /** Every entry of a shard, a page at a time. */
 export async function* listAll<Row>(shard: Shard, listing: Listing<Row>): AsyncGenerator<Found<Row>> {
-  const now = await shard.committer.submit(readTime);
+  const now = await timeOf(shard);
   for (const list of listing.lists) {
     for await (const page of shard.store.entries(list)) {
       const found: Found<Row> = [];

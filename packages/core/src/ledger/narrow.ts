@@ -19,10 +19,10 @@ export async function pagesBetween(
 ): Promise<Stretch> {
   const nearest = async (time: number, condition: (at: number) => Statement): Promise<number | undefined> => {
     if (!Number.isFinite(time)) return undefined;
-    const [row] = await db.query<{ seq: unknown }>(
+    const [row] = await db.query<{ seq: number }>(
       sql`select seq from @events where shard = ${shard} and ${condition(Math.ceil(time))} limit 1`,
     );
-    return row && Number(row.seq);
+    return row?.seq;
   };
   const first = await nearest(since - disorder, (at) => sql`at < ${at} order by at desc`);
   const last = await nearest(until + disorder, (at) => sql`at >= ${at} order by at`);
@@ -50,13 +50,13 @@ export async function* runsWith(
       (list) => sql`(select 1 from @terms where shard = run.shard and part = run.part and ${list}
         and last_seq = run.last_seq and (places & run.places) <> 0 limit 1) is not null`,
     );
-    const rows = await db.query<{ first_seq: unknown; last_seq: unknown }>(
+    const rows = await db.query<{ first_seq: number; last_seq: number }>(
       sql`select distinct first_seq, last_seq from @terms as run where ${allOf(within, leading, ...hasToo)}`,
     );
     const runs = rows
       .map((row) => ({
-        after: Math.max(after, Number(row.first_seq) - 1),
-        last: Math.min(last, Number(row.last_seq)),
+        after: Math.max(after, row.first_seq - 1),
+        last: Math.min(last, row.last_seq),
       }))
       .sort((a, b) => (reverse ? b.last - a.last : a.last - b.last));
     const covered = {
@@ -78,6 +78,6 @@ async function rarestFirst(
     (list, place) => sql`select ${place} as place, count(*) as runs
       from (select 1 from @terms where ${within} and ${list} limit ${ENOUGH_RUNS}) as found`,
   );
-  const rows = await db.query<{ place: unknown }>(sql`${joined(counts, ' union all ')} order by runs, place`);
-  return rows.map(({ place }) => lists[Number(place)] as Statement);
+  const rows = await db.query<{ place: number }>(sql`${joined(counts, ' union all ')} order by runs, place`);
+  return rows.map(({ place }) => lists[place] as Statement);
 }

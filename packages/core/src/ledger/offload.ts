@@ -1,25 +1,23 @@
 import { AdminError } from '../engine/admin-error.ts';
+import { passedBy } from '../engine/cursor.ts';
 import { moveCut } from '../engine/operations/prune.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
 import type { LogPage, Store } from '../stores/store.ts';
 import { always } from './archive.ts';
 import type { Ledger } from './ledger.ts';
-import { readCut, readPages, trimPages } from '../commit/log.ts';
+import { cursorsIn, readCut, readPages, trimPages } from '../commit/log.ts';
 import { withPageLock } from './page-lock.ts';
 import { readPosition } from './position.ts';
 import { sql } from './sql.ts';
 
-/** Moves sealed pages from the store into the ledger, up to the page that `passed` has for each shard. */
-export function offloadPages(
-  { shards, stores }: Ledger,
-  db: SqlDatabase,
-  passed: readonly number[],
-): Promise<void> {
+/** Moves sealed pages from the store into the ledger, but for those that a sink still needs. */
+export function offloadPages({ shards, stores }: Ledger, db: SqlDatabase): Promise<void> {
   return withPageLock(shards, async (keep) => {
-    for (const [shard, { committer }] of shards.all.entries()) {
+    for (const { index: shard, committer } of shards.all) {
       const store = stores[shard] as Store;
+      const sealed = (await readPosition(db, shard))?.seq ?? 0;
       // The newest page stays, so that those who read only the store can still tell where its log ends.
-      const last = Math.min(((await readPosition(db, shard))?.seq ?? 0) - 1, passed[shard] ?? 0);
+      const last = Math.min(sealed - 1, ...(await cursorsIn(store)).map(passedBy));
       for await (const pages of readPages(store, { after: 0, last })) {
         const rows = pages.map(({ seq, json }) => [shard, seq, json]);
         const onConflict = '(shard, seq) do update set json = excluded.json';

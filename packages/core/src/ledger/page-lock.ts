@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Shard, Shards } from '../commit/shards.ts';
+import type { Shards } from '../commit/shards.ts';
 import { lockPages, unlockPages } from '../engine/operations/erase.ts';
 
 /**
@@ -10,7 +10,7 @@ export async function withPageLock<T>(
   shards: Shards,
   work: (keep: () => Promise<void>) => Promise<T>,
 ): Promise<T> {
-  const { committer } = shards.all[0] as Shard;
+  const { committer } = shards.home;
   const token = randomUUID();
   await committer.submit(lockPages(token, false));
   try {

@@ -20,16 +20,7 @@ export interface Position {
 export const UNBUILT = -1;
 
 export async function readPosition(db: SqlDatabase, shard: number): Promise<Position | undefined> {
-  const [row] = await db.query<Position>(sql`select * from @shards where shard = ${shard}`);
-  if (row === undefined) return undefined;
-  const [round = 0, seq = 0, latest = 0, disorder = 0, pruned = 0] = [
-    row.round,
-    row.seq,
-    row.latest,
-    row.disorder,
-    row.pruned,
-  ].map(Number);
-  return { shard, round, seq, chain: row.chain, tip: row.tip, latest, disorder, pruned };
+  return (await db.query<Position>(sql`select * from @shards where shard = ${shard}`))[0];
 }
 
 export async function createPosition(db: SqlDatabase, shard: number): Promise<void> {

@@ -1,10 +1,9 @@
 import { eventsIn, lastSeq, readCut, readPages } from '../commit/log.ts';
-import type { Shard } from '../commit/shards.ts';
-import { readTime } from '../engine/operations/read.ts';
-import { type SqlDatabase, type Statement, TABLES } from '../stores/sql.ts';
+import { type Shard, timeOf } from '../commit/shards.ts';
+import { type Cell, type SqlDatabase, type Statement, TABLES } from '../stores/sql.ts';
 import { fold } from '../values/wildcard.ts';
 import type { Ledger } from './ledger.ts';
-import { type Found, listAll, type Listing, readListed } from './listing.ts';
+import { type Found, listAll, type Listed, type Listing, readListed } from './listing.ts';
 import { joined, jsonCell, raw, sql, textCell } from './sql.ts';
 
 export const ROWS_PER_WRITE = 2000;
@@ -17,7 +16,7 @@ const KEEP_LATER = `(key) do update set ${RENEWED.slice(1).join()} where exclude
 
 /** Brings a table up to date: it reads again the entries that an event has named, or that time has changed. */
 export async function refresh<Row>(ledger: Ledger, db: SqlDatabase, listing: Listing<Row>): Promise<void> {
-  for (const shard of ledger.shards.all.keys())
+  for (const shard of ledger.shards.all)
     while (!(await ledger.inTurn(listing.table, () => refreshShard(ledger, db, listing, shard))));
 }
 
@@ -26,46 +25,37 @@ async function refreshShard<Row>(
   ledger: Ledger,
   db: SqlDatabase,
   listing: Listing<Row>,
-  shard: number,
+  shard: Shard,
 ): Promise<boolean> {
   const { table: name, version = '', fewRows = 0 } = listing;
-  const one = ledger.shards.all[shard] as Shard;
   const table = raw(`@${name}`);
-  const ours = sql`name = ${name} and shard = ${shard}`;
-  const [known] = await db.query<{ seq: unknown; version: string }>(
+  const ours = sql`name = ${name} and shard = ${shard.index}`;
+  const [known] = await db.query<{ seq: number; version: string }>(
     sql`select * from @followed where ${ours}`,
   );
   if (known === undefined) {
-    await db.write(sql`insert into @followed values (${name}, ${shard}, -1, '') on conflict do nothing`, []);
+    await db.write(
+      sql`insert into @followed values (${name}, ${shard.index}, -1, '') on conflict do nothing`,
+      [],
+    );
     return false;
   }
-  const [after, last] = [Number(known.seq), await lastSeq(one.store)];
+  const [after, last] = [known.seq, await lastSeq(shard.store)];
   const moving = (seq: number, to: string): Statement =>
     sql`update @followed set seq = ${seq}, version = ${to} where ${ours} and seq = ${after} and version = ${known.version}`;
   const remove = (where: Statement): Statement =>
-    sql`delete from ${table} where shard = ${shard} and ${where}`;
+    sql`delete from ${table} where shard = ${shard.index} and ${where}`;
   // The store has been set back.
   if (after > last) return db.write(moving(-1, ''), [remove(raw('true'))]).then(() => false);
 
+  const rowOf = (key: string, { staleAt, rank, since, kind, tool, scope, text }: Listed<Row>): Cell[] => {
+    const words = `\n${fold([text(db !== ledger.lasting), ...Object.values(scope)].join('\n'))}\n`;
+    const names = [kind, tool, scope.tenant, words].map(textCell);
+    const stale = Math.min(staleAt, Number.MAX_SAFE_INTEGER);
+    return [key, shard.index, last, stale, rank, since ?? null, ...names, jsonCell(scope)];
+  };
   const save = async (found: Found<Row>): Promise<boolean> => {
-    const rows = found.flatMap(([key, listed]) => {
-      if (listed === undefined) return [];
-      const { staleAt, rank, since = null, kind, tool, scope, text } = listed;
-      const words = `\n${fold([text(db !== ledger.lasting), ...Object.values(scope)].join('\n'))}\n`;
-      const names = [kind, tool, scope.tenant, words].map(textCell);
-      return [
-        [
-          key,
-          shard,
-          last,
-          Math.min(staleAt, Number.MAX_SAFE_INTEGER),
-          rank,
-          since,
-          ...names,
-          jsonCell(scope),
-        ],
-      ];
-    });
+    const rows = found.flatMap(([key, listed]) => (listed ? [rowOf(key, listed)] : []));
     const gone = found.flatMap(([key, listed]) => (listed ? [] : key));
     const removals = gone.length > 0 ? [remove(sql`key in (${joined(gone)}) and seen <= ${last}`)] : [];
     const changes = [{ into: name, rows, onConflict: KEEP_LATER }, ...removals];
@@ -78,16 +68,16 @@ async function refreshShard<Row>(
     known.version === version &&
     after >= 0 &&
     (after === last || (await isLonger(Math.max(fewRows, last - after))));
-  const changed = canFollow ? await changedSince(one, listing, after, last) : undefined;
+  const changed = canFollow ? await changedSince(shard, listing, after, last) : undefined;
   if (changed === undefined) {
-    for await (const page of listAll(one, listing)) if (!(await save(page))) return false;
+    for await (const page of listAll(shard, listing)) if (!(await save(page))) return false;
     return db.write(moving(last, version), [remove(sql`seen < ${last}`)]);
   }
-  const now = await one.committer.submit(readTime);
-  const stale = sql`select key from ${table} where shard = ${shard} and stale_at <= ${now}`;
+  const now = await timeOf(shard);
+  const stale = sql`select key from ${table} where shard = ${shard.index} and stale_at <= ${now}`;
   for (const { key } of await db.query<{ key: string }>(stale)) changed.add(key);
   for (const keys = [...changed]; keys.length > 0;)
-    if (!(await save(await readListed(one, listing, keys.splice(-ROWS_PER_WRITE))))) return false;
+    if (!(await save(await readListed(shard, listing, keys.splice(-ROWS_PER_WRITE))))) return false;
   // Whoever moved on meanwhile has seen at least to where they moved.
   return after === last || db.write(moving(last, version), []);
 }

@@ -47,16 +47,14 @@ export async function projectAgain(
   const { shard } = position;
   for (const [part, seqs] of Map.groupBy(rewritten, partOf)) {
     const inPart = sql`shard = ${shard} and part = ${part}`;
-    const found = await db.query<{ first_seq: unknown; last_seq: unknown }>(
-      sql`select first_seq, last_seq from @terms where ${inPart} and term = ${ANY_TERM} order by last_seq`,
+    const found = await db.query<{ first: number; last: number }>(
+      sql`select first_seq as first, last_seq as last from @terms where ${inPart} and term = ${ANY_TERM} order by last_seq`,
     );
-    const runs = found
-      .map((run) => [Number(run.first_seq), Number(run.last_seq)] as const)
-      .filter(([first, last]) => seqs.some((seq) => seq >= first && seq <= last));
+    const runs = found.filter(({ first, last }) => seqs.some((seq) => seq >= first && seq <= last));
     if (runs.length === 0) continue;
 
     const changes = [];
-    for (const [first, last] of runs) {
+    for (const { first, last } of runs) {
       const rows = new Rows(shard, cut.before);
       // Only a charge that stands is made again. A later page may have corrected or reopened another.
       const charged = await db.query<{ charge: string }>(
@@ -74,7 +72,7 @@ export async function projectAgain(
         ...rows.changes(),
       );
     }
-    const forget = sql`delete from @terms where ${inPart} and last_seq in (${joined(runs.map(([, last]) => last))})`;
+    const forget = sql`delete from @terms where ${inPart} and last_seq in (${joined(runs.map(({ last }) => last))})`;
     if (!(await db.write(moving(position), [forget, ...changes]))) return false;
   }
   return true;
@@ -92,11 +90,11 @@ async function removeThrough(
   const upTo = (value: number): Statement =>
     sql`from ${raw(`@${table}`)} where shard = ${position.shard} and ${column} <= ${value}`;
   for (let isLast = false; !isLast;) {
-    const [row] = await db.query<{ value: unknown }>(
+    const [row] = await db.query<{ value: number }>(
       sql`select ${column} as value ${upTo(last)} order by ${column} limit 1 offset ${ROWS_PER_REMOVAL}`,
     );
     isLast = row === undefined;
-    if (!(await db.write(moving(position), [sql`delete ${upTo(Number(row?.value ?? last))}`]))) return false;
+    if (!(await db.write(moving(position), [sql`delete ${upTo(row?.value ?? last)}`]))) return false;
   }
   return true;
 }

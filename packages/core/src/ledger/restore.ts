@@ -9,9 +9,16 @@ import { sql } from './sql.ts';
 
 const EVENTS_PER_READ = 2000;
 
+interface EventRow {
+  seq: number;
+  place: number;
+  event: string;
+}
+
 /** Puts back into the log the charges that only a separate ledger still has, so that they outlive a rebuild. */
 export async function restoreLostCharges(ledger: Ledger, db: SqlDatabase): Promise<void> {
-  for (const [shard, { store, committer }] of ledger.shards.all.entries()) {
+  for (const shard of ledger.shards.all) {
+    const { store, committer } = shard;
     const { tampered } = await checkSeals(ledger, shard, await readCut(store), undefined);
     if (tampered === undefined) continue;
     const logged = new Map<string, number>();
@@ -19,10 +26,10 @@ export async function restoreLostCharges(ledger: Ledger, db: SqlDatabase): Promi
       for (const event of pages.flatMap(eventsIn).filter(isCharge)) logged.set(chargeKey(event), event.at);
 
     // Newest first, since only the last word on a charge counts.
-    for (let before = [END, 0], isLast = false; !isLast;) {
-      const [seq = 0, place = 0] = before;
-      const rows = await db.query<{ seq: unknown; place: number; event: string }>(
-        sql`select seq, place, event from @events where shard = ${shard} and seq between ${tampered.page} and ${seq}
+    for (let before: { seq: number; place: number } | undefined = { seq: END, place: 0 }; before;) {
+      const { seq, place } = before;
+      const rows: EventRow[] = await db.query(
+        sql`select seq, place, event from @events where shard = ${shard.index} and seq between ${tampered.page} and ${seq}
           and (seq, place) < (${seq}, ${place}) order by seq desc, place desc limit ${EVENTS_PER_READ}`,
       );
       const restoring: Promise<void>[] = [];
@@ -32,8 +39,7 @@ export async function restoreLostCharges(ledger: Ledger, db: SqlDatabase): Promi
         restoring.push(committer.submit(restoreCharge(event)));
       }
       await Promise.all(restoring);
-      isLast = rows.length < EVENTS_PER_READ;
-      before = [Number(rows.at(-1)?.seq), Number(rows.at(-1)?.place)];
+      before = rows[EVENTS_PER_READ - 1];
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { KeyLike } from 'node:crypto';
-import type { Shard } from '../commit/shards.ts';
+import { type Shard, timeOf } from '../commit/shards.ts';
 import { REWRITING_KEY } from '../engine/operations/erase.ts';
-import { read, readTime } from '../engine/operations/read.ts';
+import { read } from '../engine/operations/read.ts';
 import type { Cut } from '../engine/operations/prune.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
 import { ChainCheck, type Checkpoint, type Link, signed, type Tampering } from './chain-check.ts';
@@ -25,7 +25,7 @@ export function checkpoint(ledger: Ledger, options: CheckpointOptions = {}): Pro
       const { seq = 0, chain = '' } = (await readPosition(db, shard)) ?? {};
       shards.push({ page: seq, chain });
     }
-    const unsigned = { at: await (ledger.shards.all[0] as Shard).committer.submit(readTime), shards };
+    const unsigned = { at: await timeOf(ledger.shards.home), shards };
     return options.privateKey === undefined ? unsigned : signed(unsigned, options.privateKey);
   });
 }
@@ -33,11 +33,10 @@ export function checkpoint(ledger: Ledger, options: CheckpointOptions = {}): Pro
 /** Holds one shard's log to its seals and to a checkpoint. */
 export async function checkSeals(
   ledger: Ledger,
-  shard: number,
+  { index: shard, store, committer }: Shard,
   { through, chain = '' }: Cut,
   anchor: Link | undefined,
 ): Promise<{ tampered: Tampering | undefined; erased: number }> {
-  const { store, committer } = ledger.shards.all[shard] as Shard;
   const check = new ChainCheck(shard, { page: through, chain }, anchor);
   const seals = sealsAfter(ledger.asItIs, shard, through);
   let { value: seal } = await seals.next();
@@ -73,10 +72,10 @@ async function* sealsAfter(
   first: number,
 ): AsyncGenerator<Link, undefined> {
   for (let after: number | undefined = first; db && after !== undefined;) {
-    const rows: { seq: unknown; chain: string }[] = await db.query(
-      sql`select seq, chain from @seals where shard = ${shard} and seq > ${after} order by seq limit ${SEALS_PER_READ}`,
+    const links: Link[] = await db.query(
+      sql`select seq as page, chain from @seals where shard = ${shard} and seq > ${after} order by seq limit ${SEALS_PER_READ}`,
     );
-    for (const { seq, chain } of rows) yield { page: Number(seq), chain };
-    after = rows.length < SEALS_PER_READ ? undefined : Number(rows.at(-1)?.seq);
+    yield* links;
+    after = links[SEALS_PER_READ - 1]?.page;
   }
 }

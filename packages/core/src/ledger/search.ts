@@ -26,7 +26,7 @@ export interface Step {
  */
 export async function* search(
   ledger: Ledger,
-  shard: number,
+  shard: Shard,
   sieve: Sieve,
   reverse: boolean,
   [seq, count]: Place,
@@ -50,7 +50,7 @@ export async function* search(
 /** Every match in one shard, oldest first. */
 export async function findAll(ledger: Ledger, shard: Shard, sieve: Sieve): Promise<AuditEvent[]> {
   const events: AuditEvent[] = [];
-  for await (const { hits } of search(ledger, ledger.shards.all.indexOf(shard), sieve, false, [1, 0]))
+  for await (const { hits } of search(ledger, shard, sieve, false, [1, 0]))
     for (const { event } of hits) events.push(event);
   return events;
 }
@@ -59,17 +59,16 @@ type Candidates = AsyncGenerator<[pages: LogPage[], covered: Stretch], void>;
 
 async function* candidates(
   ledger: Ledger,
-  shard: number,
+  shard: Shard,
   sieve: Sieve,
   reverse: boolean,
   ahead: Stretch,
 ): Candidates {
-  const one = ledger.shards.all[shard] as Shard;
-  const { store } = one;
+  const { index, store } = shard;
   const { needs, since, until } = sieve;
-  await ledger.requireWhole(one);
+  await ledger.requireWhole(store);
   const db = needs.length > 0 || since > -Infinity || until < Infinity ? ledger.asItIs : undefined;
-  const position = await (db && readPosition(db, shard).catch(unlessDenied));
+  const position = await (db && readPosition(db, index).catch(unlessDenied));
   if (db === undefined || position === undefined || position.seq <= ahead.after)
     return yield* scan(store, ahead, reverse);
 
@@ -82,7 +81,7 @@ async function* candidates(
   };
   if (needs.length === 0 || indexed.after >= indexed.last) yield* scan(store, indexed, reverse);
   else
-    for await (const { runs, covered } of runsWith(db, shard, needs, indexed, reverse)) {
+    for await (const { runs, covered } of runsWith(db, index, needs, indexed, reverse)) {
       yield* readRuns(store, runs, reverse);
       yield [[], covered];
     }

@@ -28,21 +28,18 @@ interface Suspect {
 }
 
 /** Holds the rows behind the views `events` and `charges` to one shard's log. */
-export async function checkTables(ledger: Ledger, shard: number, cut: Cut): Promise<Tampering | undefined> {
+export async function checkTables(ledger: Ledger, shard: Shard, cut: Cut): Promise<Tampering | undefined> {
   const db = ledger.lasting;
-  const check = async (): Promise<number | undefined> =>
-    db && firstFault(db, shard, ledger.shards.all[shard] as Shard, cut);
-  if (db === undefined || (await check()) === undefined) return undefined;
+  if (db === undefined || (await firstFault(db, shard, cut)) === undefined) return undefined;
   // A rebuild may have been emptying the tables. This finishes it.
   await ledger.catchUp(db, {}).catch(ledger.shards.onError);
-  const page = await check();
-  return page === undefined ? undefined : { shard, page, how: 'tables' };
+  const page = await firstFault(db, shard, cut);
+  return page === undefined ? undefined : { shard: shard.index, page, how: 'tables' };
 }
 
 async function firstFault(
   db: SqlDatabase,
-  shard: number,
-  { store, committer }: Shard,
+  { index: shard, store, committer }: Shard,
   cut: Cut,
 ): Promise<number | undefined> {
   const position = await readPosition(db, shard);
@@ -84,11 +81,11 @@ async function firstFault(
 /** Rows that belong to no page which has been projected. */
 async function strays(db: SqlDatabase, shard: number, { through }: Cut): Promise<Suspect[]> {
   const found = (['events', 'charges'] as const).map((table) =>
-    db.query<{ seq: unknown }>(sql`select seq from ${raw(`@${table}`)} as found where not exists (
+    db.query<Suspect>(sql`select seq as page from ${raw(`@${table}`)} as found where not exists (
       select 1 from @shards as known where known.shard = found.shard and found.seq <= known.seq
         and (known.shard <> ${shard} or found.seq > ${through})) limit 1`),
   );
-  return (await Promise.all(found)).flat().map(({ seq }) => ({ page: Number(seq) }));
+  return (await Promise.all(found)).flat();
 }
 
 async function differing(

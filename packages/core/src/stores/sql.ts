@@ -18,6 +18,7 @@ export interface Insert {
 /** The SQL database that holds a ledger. */
 export interface SqlDatabase {
   readonly dialect: 'postgres' | 'sqlite';
+  /** A whole number comes back as a number, however wide its column. */
   query<Row>(statement: Statement): Promise<Row[]>;
   /** Makes all the changes in one durable transaction, or none if the first statement changes no row. */
   write(condition: Statement, changes: readonly (Statement | Insert)[]): Promise<boolean>;

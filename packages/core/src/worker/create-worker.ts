@@ -1,5 +1,4 @@
 import { createAdmin } from '../admin/create-admin.ts';
-import { homeOf } from '../commit/recorded-policy.ts';
 import { positive, type Shard, Shards } from '../commit/shards.ts';
 import type { Sink } from '../commit/sinks.ts';
 import { drain } from '../guard/drain.ts';
@@ -24,11 +23,10 @@ export function createWorker(options: WorkerOptions): Worker {
   const { name = 'default', tools = {}, sinks = [], concurrency = 50 } = options ?? {};
   checkOptions(name, tools, sinks);
   const shards = new Shards({ ...options, sinks: [] });
-  const { onError, timeoutMs: storeTimeoutMs } = shards;
+  const { home, onError, timeoutMs: storeTimeoutMs } = shards;
   const guards = new Guards(options, shards);
   const admin = createAdmin({ ...options, sinks: [] });
   const approved = new ApprovedCalls(tools, positive('concurrency', concurrency));
-  const home = homeOf(shards);
   const stop = new AbortController();
 
   const relaysOn = (shard: Shard): Duty[] =>

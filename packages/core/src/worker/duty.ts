@@ -1,5 +1,4 @@
-import { timeOf } from '../admin/context.ts';
-import type { Shard } from '../commit/shards.ts';
+import { type Shard, timeOf } from '../commit/shards.ts';
 import type { Runtime } from '../guard/runtime.ts';
 import type { Pass } from '../commit/relay/relay.ts';
 import type { WorkDone } from './types.ts';

@@ -1,8 +1,6 @@
-import { cursorsIn } from '../admin/backlog.ts';
-import { timeOf } from '../admin/context.ts';
 import type { Admin } from '../admin/admin.ts';
-import { homeOf } from '../commit/recorded-policy.ts';
-import type { Shard, Shards } from '../commit/shards.ts';
+import { cursorsIn } from '../commit/log.ts';
+import { type Shard, type Shards, timeOf } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { beat, HEARTBEAT_MS } from '../engine/heartbeat.ts';
 import { durationMs, HOUR_MS } from '../values/duration.ts';
@@ -43,7 +41,7 @@ export function pruning(admin: Admin, shards: Shards, name: string, sinks: reado
         if (thorough || signal.aborted) return Infinity;
         await sleep(CURSOR_POLL_MS, signal);
       }
-      const before = (await timeOf(homeOf(shards))) - keptMs;
+      const before = (await timeOf(shards.home)) - keptMs;
       try {
         const { events, keptFor = [] } = await admin.prune({
           before,

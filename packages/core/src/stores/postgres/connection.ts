@@ -20,7 +20,7 @@ export interface PostgresClient {
   query(
     query: string | { name?: string | undefined; text: string; values: unknown[] },
     values?: unknown[],
-  ): Promise<{ rows: unknown[] }>;
+  ): Promise<{ rows: unknown[]; fields: { name: string; dataTypeID: number }[] }>;
   release(destroy?: boolean): void;
   on(event: 'error', listener: () => void): unknown;
   on(event: 'notice', listener: (notice: Notice) => void): unknown;

@@ -10,6 +10,8 @@ import {
 import { type PostgresClient, type PostgresPool, withClient } from './connection.ts';
 
 const TIMEOUT_MS = 300_000;
+/** The id of the type. */
+const BIGINT = 20;
 /** A role without the right, or a server that takes no writes. */
 const DENIED = ['42501', '25006'];
 
@@ -50,7 +52,12 @@ export function postgresLedger(
   async function run(client: PostgresClient, { text, values }: Statement): Promise<unknown[]> {
     let count = 0;
     const numbered = text.replaceAll('@', `${schema}.ledger_`).replaceAll('?', () => `$${++count}`);
-    return (await client.query(numbered, [...values])).rows;
+    const { rows, fields } = await client.query(numbered, [...values]);
+    // `pg` gives a bigint as text.
+    for (const { name } of fields.filter(({ dataTypeID }) => dataTypeID === BIGINT))
+      for (const row of rows as Record<string, unknown>[])
+        if (row[name] !== null) row[name] = Number(row[name]);
+    return rows;
   }
 
   return {
