@@ -101,9 +101,12 @@ export async function approveRequest(
 ): Promise<Approval> {
   const signed = signature(approving);
   if (splitId(id) === undefined) throw noSuchRequest();
-  const found = changesCall(approving) ? await findRecord(context, id) : undefined;
-  if (changesCall(approving) && found === undefined) throw noSuchRequest();
-  const changed = found && changedAction(context.rulebook, found.record, approving);
+  let changed;
+  if (changesCall(approving)) {
+    const found = await findRecord(context, id);
+    if (found === undefined) throw noSuchRequest();
+    changed = changedAction(context.rulebook, found.record, approving);
+  }
   const operation = approve(id, signed, context.rulebook.retention, changed);
   const { record, now } = await context.shards.of(id).committer.submit(operation);
   return view(record, now);
@@ -112,20 +115,20 @@ export async function approveRequest(
 export async function rejectRequest(context: AdminContext, id: string, rejecting: Signed): Promise<Approval> {
   const signed = signature(rejecting);
   if (splitId(id) === undefined) throw noSuchRequest();
-  const { committer } = context.shards.of(id);
-  const { record, now } = await committer.submit(reject(id, signed, context.rulebook));
-  const { actionSlot } = record;
-  // The rejection already holds for the action's other requests. This takes them off the lists.
-  for (const list of actionSlot ? [LISTS.approvals, LISTS.approved] : []) {
-    await collect(context, list, (_key, other: ApprovalRecord) =>
-      actionSlotOf(other, context.rulebook) === actionSlot ? other.id : undefined,
-    )
-      .then((ids) =>
-        Promise.all(ids.map((other) => committer.submit(closeOverruled(other, actionSlot as string)))),
-      )
-      .catch(context.shards.onError);
-  }
+  const { record, now } = await context.shards.of(id).committer.submit(reject(id, signed, context.rulebook));
+  if (record.actionSlot) await closeOthers(context, record.actionSlot).catch(context.shards.onError);
   return view(record, now);
+}
+
+/** A rejection already holds for the action's other requests. This takes them off the lists. */
+async function closeOthers(context: AdminContext, actionSlot: string): Promise<void> {
+  const { committer } = context.shards.of(actionSlot);
+  for (const list of APPROVALS.lists) {
+    const ids = await collect(context, list, (_key, other: ApprovalRecord) =>
+      actionSlotOf(other, context.rulebook) === actionSlot ? other.id : undefined,
+    );
+    await Promise.all(ids.map((id) => committer.submit(closeOverruled(id, actionSlot))));
+  }
 }
 
 export async function findRecord(

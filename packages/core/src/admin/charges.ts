@@ -1,25 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { findCall, readCharge } from '../commit/findings.ts';
-import { type Call, mask, readAction, type ScopeInput } from '../engine/action.ts';
+import { mask, type ScopeInput } from '../engine/action.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { scopeOf, wholeNumber } from '../engine/admin-input.ts';
 import type { Charge } from '../engine/basis.ts';
 import type { CostInput } from '../engine/cost.ts';
 import type { Basis, Signed } from '../engine/events.ts';
-import { adjust as adjusting } from '../engine/operations/adjust.ts';
+import { adjust as addAdjustment } from '../engine/operations/adjust.ts';
 import { correctCharge, reopenCall } from '../engine/operations/correct.ts';
 import type { FinishedCall } from '../engine/recalled-call.ts';
 import { readCut } from '../commit/log.ts';
-import { recallCall, story, type Story } from '../ledger/story.ts';
+import { recallCall } from '../ledger/story.ts';
 import { parseAmount } from '../values/amount.ts';
 import { fold } from '../values/wildcard.ts';
 import { type AdminContext, signature } from './context.ts';
-
-/** An action, by its business key or by the id of an attempt or of a request for approval. */
-export type ActionName =
-  | string
-  | { id: string }
-  | { tool: string; key: NonNullable<Call['key']>; tenant?: string | undefined };
+import { explainNothing } from './filters.ts';
 
 /** A new cost for a finished call. Meters that it leaves out stay as they are. */
 export interface Correction extends Signed {
@@ -37,22 +32,6 @@ export interface Adjustment
   id?: string | undefined;
 }
 
-export function call({ ledger, rulebook }: AdminContext, name: ActionName): Promise<Story | undefined> {
-  if (typeof name !== 'object' || name === null) return story(ledger, { id: name });
-  if ('id' in name) return story(ledger, name);
-  const { tool, key, tenant } = name;
-  const { slot, fault } = readAction(
-    { tool, key, scope: { tenant }, cost: { USD: 0 } },
-    rulebook.findTool,
-    Infinity,
-  );
-  if (slot !== undefined) return story(ledger, { slot });
-  throw new AdminError(
-    'invalid_input',
-    fault?.message ?? "Give the tool and its business key, or a call's id. A read has no key.",
-  );
-}
-
 export async function correct(context: AdminContext, id: string, correction: Correction): Promise<void> {
   const [signed, charge] = [signature(correction), chargeOf(correction, 'operator')];
   const found = await finishedCall(context, id);
@@ -65,23 +44,10 @@ export async function reopen(context: AdminContext, id: string, how: Signed): Pr
   await context.shards.of(id).committer.submit(reopenCall(found, signed));
 }
 
-export async function adjust({ shards, rulebook }: AdminContext, given: Adjustment): Promise<boolean> {
-  const signed = signature(given);
-  const entries = Object.entries(given.cost ?? {});
-  const sizeOf = (amount: unknown): unknown =>
-    typeof amount === 'number' ? Math.abs(amount) : String(amount).replace(/^-/, '');
-  const sizes = Object.fromEntries(entries.map(([meter, amount]) => [meter, sizeOf(amount)])) as CostInput;
-  if (Object.values(sizes).some((size) => parseAmount(size) === undefined))
-    throw new AdminError('invalid_input', 'An amount is a decimal with no separators, such as "-1200.50".');
-  const { cost: valid, basis } = chargeOf({ ...given, cost: sizes }, 'adjustment');
-  if (Object.values(valid).every((amount) => amount === '0'))
-    throw new AdminError('invalid_input', 'An adjustment needs a cost, such as { USD: "-12.50" }.');
-  const cost = { ...valid };
-  for (const [name, amount] of entries) {
-    const meter = name.toUpperCase();
-    if (String(amount).startsWith('-') && cost[meter] !== '0') cost[meter] = `-${cost[meter]}`;
-  }
-
+export async function adjust(context: AdminContext, given: Adjustment): Promise<boolean> {
+  const { shards, rulebook } = context;
+  const [signed, charge] = [signature(given), chargeOrRebateOf(given)];
+  await explainNothing(context, { tool: given.tool, scope: given.scope });
   const scope = scopeOf(given.scope);
   const names = { tool: given.tool, resource: given.resource, category: given.category, id: given.id };
   const { tool, resource, category, id = randomUUID() } = scopeOf(names);
@@ -95,7 +61,26 @@ export async function adjust({ shards, rulebook }: AdminContext, given: Adjustme
     resource: resource && mask(resource),
     category: category && mask(fold(category)),
   };
-  return committer.submit(adjusting(rulebook, { id, at, ...facts, cost, basis }, signed));
+  return committer.submit(addAdjustment(rulebook, { id, at, ...facts, ...charge }, signed));
+}
+
+/** A charge cannot be negative, so the amounts are read without their signs, and then given them back. */
+function chargeOrRebateOf(given: Adjustment): Charge {
+  const entries = Object.entries(given.cost ?? {});
+  const sizeOf = (amount: unknown): unknown =>
+    typeof amount === 'number' ? Math.abs(amount) : String(amount).replace(/^-/, '');
+  const sizes = Object.fromEntries(entries.map(([meter, amount]) => [meter, sizeOf(amount)])) as CostInput;
+  if (Object.values(sizes).some((size) => parseAmount(size) === undefined))
+    throw new AdminError('invalid_input', 'An amount is a decimal with no separators, such as "-1200.50".');
+  const { cost: unsigned, basis } = chargeOf({ ...given, cost: sizes }, 'adjustment');
+  if (Object.values(unsigned).every((size) => size === '0'))
+    throw new AdminError('invalid_input', 'An adjustment needs a cost, such as { USD: "-12.50" }.');
+  const cost = { ...unsigned };
+  for (const [name, amount] of entries) {
+    const meter = name.toUpperCase();
+    if (String(amount).startsWith('-') && cost[meter] !== '0') cost[meter] = `-${cost[meter]}`;
+  }
+  return { cost, basis };
 }
 
 function chargeOf({ cost, basis }: Correction, source: string): Charge {

@@ -4,6 +4,7 @@ import type { Signed } from '../engine/events.ts';
 import type { Policy } from '../engine/policy.ts';
 import type { Rulebook } from '../engine/rulebook.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import type { RecentCalls } from './recent-calls.ts';
 
 const MAX_NAME_LENGTH = 256;
 const MAX_REASON_LENGTH = 2000;
@@ -16,6 +17,11 @@ export interface AdminContext {
   recorded: readonly Policy[];
   shards: Shards;
   ledger: Ledger;
+  recentCalls: RecentCalls;
+}
+
+export function policiesOf({ rulebook, recorded }: AdminContext): Policy[] {
+  return [rulebook.policy, ...recorded];
 }
 
 export function signature(input: Signed): Signed {

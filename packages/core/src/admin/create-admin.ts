@@ -5,20 +5,18 @@ import type { PolicySource } from '../engine/policy.ts';
 import { Rulebook } from '../engine/rulebook.ts';
 import { exportPages } from '../ledger/export.ts';
 import { Ledger, type LedgerOptions } from '../ledger/ledger.ts';
-import { checkpoint } from '../ledger/seals.ts';
+import { checkpoint } from '../ledger/checkpoint.ts';
 import { allUsage } from '../ledger/usage.ts';
 import { isObject } from '../values/path.ts';
 import { approveRequest, findApproval, rejectRequest } from './approvals.ts';
 import { backlog } from './backlog.ts';
-import { resolve, resolveAll } from './calls.ts';
+import { call, resolve, resolveAll } from './calls.ts';
 import type { AdminContext } from './context.ts';
-import { openBreakers, reset } from './controls.ts';
+import { openBreakers, reset } from './breakers.ts';
 import { followPolicy, type Preference } from './current-policy.ts';
-import { type CheckingContext, requireNamesACall } from './doubts.ts';
 import { erase } from './erase.ts';
 import { exhausted } from './exhausted.ts';
-import { explainNothing } from './filters.ts';
-import { override, requireGroup, revokeTopUp, topUp, usage } from './limits.ts';
+import { override, revokeTopUp, topUp, usage } from './limits.ts';
 import { losses, recover } from './losses.ts';
 import { COSTED, only, REMOVAL, SCOPED, SIGNED } from './options.ts';
 import { outlook } from './outlook.ts';
@@ -27,9 +25,10 @@ import { prune } from './prune.ts';
 import { reader } from './reader.ts';
 import { RecentCalls } from './recent-calls.ts';
 import { reports } from './reports.ts';
+import { requireNamesACall } from './slips.ts';
 import { verify } from './verify.ts';
 import type { Admin } from './admin.ts';
-import { adjust, call, correct, reopen } from './charges.ts';
+import { adjust, correct, reopen } from './charges.ts';
 import { index, names } from './indexing.ts';
 
 /** The options of `createAdmin`. */
@@ -47,46 +46,39 @@ export function createAdmin(options: AdminOptions): Admin {
 function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preference): Admin {
   const { shards } = ledger;
   const inForce = followPolicy(shards, given, prefers);
-  const current = async (): Promise<AdminContext> => ({ ...(await inForce()), ledger });
   const plain = <S>(scope: S): S => plainScope(scope, shards.secret);
   // For what needs no policy, and so need not ask the store which is in force.
-  const context: AdminContext = {
+  const asGiven: AdminContext = {
     shards,
     ledger,
+    recentCalls: new RecentCalls(shards),
     rulebook: given ?? new Rulebook({ version: 1, tools: {} }),
     recorded: [],
   };
-  const recentCalls = new RecentCalls(shards);
+  const current = async (): Promise<AdminContext> => ({ ...asGiven, ...(await inForce()) });
   // A recorded policy that cannot be read must not stand between an operator and the kill switch.
-  const checking = async (target?: PauseTarget): Promise<CheckingContext> => ({
-    ...(await current().catch((error: unknown) => {
+  const currentOrGiven = (target?: PauseTarget): Promise<AdminContext> =>
+    current().catch((error: unknown) => {
       // But only the record knows a tool's other names, so a store that fails for a moment has to be asked again.
       if (isObject(target) && 'tool' in target && error instanceof StoreUnavailableError) throw error;
-      return context;
-    })),
-    recentCalls,
-  });
+      return asGiven;
+    });
   return {
-    ...reports(ledger, current, checking),
+    ...reports(ledger, current, currentOrGiven),
     policies: async () => structuredClone([...(await current()).recorded]),
     inForce: () => adminOn(ledger, given, 'recorded'),
     exhausted: async (query) => exhausted(await current(), only(SCOPED, query)),
     async usage(rule, scope, options) {
-      const found = await usage(await current(), rule, plain(scope), only(['at'], options)?.at);
-      if (found.spent === '0' && found.held === '0') await requireNamesACall(checking, found.scope);
+      const context = await current();
+      const found = await usage(context, rule, plain(scope), only(['at'], options)?.at);
+      if (found.spent === '0' && found.held === '0') await requireNamesACall(context, found.scope);
       return found;
     },
     allUsage: async () => allUsage(ledger, (await current()).rulebook),
-    async override(rule, scope, input) {
-      if (only([...SIGNED, 'max', 'ttl'], input)?.max !== null)
-        await requireGroup(await checking(), rule, plain(scope));
-      return override(await current(), rule, plain(scope), input);
-    },
-    async topUp(rule, scope, input) {
-      only([...SIGNED, 'amount', 'id', 'ttl'], input);
-      await requireGroup(await checking(), rule, plain(scope));
-      return topUp(await current(), rule, plain(scope), input);
-    },
+    override: async (rule, scope, how) =>
+      override(await current(), rule, plain(scope), only([...SIGNED, 'max', 'ttl'], how)),
+    topUp: async (rule, scope, how) =>
+      topUp(await current(), rule, plain(scope), only([...SIGNED, 'amount', 'id', 'ttl'], how)),
     revokeTopUp: async (rule, scope, id, how) =>
       revokeTopUp(await current(), rule, plain(scope), id, only(SIGNED, how)),
     reader: (scope) => reader(current, scope),
@@ -94,15 +86,11 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     resolveAll: async (ids, how) => resolveAll(await current(), ids, only([...SIGNED, 'happened'], how)),
     correct: async (id, how) => correct(await current(), id, only(COSTED, how)),
     reopen: async (id, how) => reopen(await current(), id, only(SIGNED, how)),
-    async adjust(how) {
-      const { tool, scope } =
-        only([...COSTED, 'scope', 'tool', 'resource', 'category', 'at', 'id'], how) ?? {};
-      await explainNothing(await checking(), { tool, scope });
-      return adjust(await current(), how);
-    },
+    adjust: async (how) =>
+      adjust(await current(), only([...COSTED, 'scope', 'tool', 'resource', 'category', 'at', 'id'], how)),
     call: async (name) =>
       call(await current(), typeof name === 'string' ? name : only(['id', 'tool', 'key', 'tenant'], name)),
-    approval: (id) => findApproval(context, id),
+    approval: (id) => findApproval(asGiven, id),
     outlook: async (id) => outlook(await current(), id),
     approve: async (id, how) =>
       approveRequest(
@@ -112,11 +100,11 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
       ),
     reject: async (id, how) => rejectRequest(await current(), id, only(SIGNED, how)),
     pause: async (target, how) =>
-      pause(await checking(target), plain(target), only([...SIGNED, 'abort', 'force'], how)),
-    matches: async (target) => matches(await checking(), plain(target)),
+      pause(await currentOrGiven(target), plain(target), only([...SIGNED, 'abort', 'force'], how)),
+    matches: async (target) => matches(await currentOrGiven(), plain(target)),
     resume: async (target, how) =>
-      resume(await checking(target), plain(target), only([...SIGNED, 'pausedAt'], how)),
-    pauses: () => pauses(context),
+      resume(await currentOrGiven(target), plain(target), only([...SIGNED, 'pausedAt'], how)),
+    pauses: () => pauses(asGiven),
     breakers: async (query) => openBreakers(await current(), only(SCOPED, query)),
     reset: async (rule, scope, how) =>
       reset(await current(), rule, plain(scope), only([...SIGNED, 'force'], how)),
@@ -127,8 +115,8 @@ function adminOn(ledger: Ledger, given: Rulebook | undefined, prefers: Preferenc
     exportPages: () => exportPages(ledger),
     backlog: async () => backlog(await current()),
     verify: async (how) => verify(await current(), only(['checkpoint', 'publicKey', 'onProgress'], how)),
-    losses: () => losses(context),
-    recover: async (how) => recover(context, only([...SIGNED, 'seen'], how)),
+    losses: () => losses(asGiven),
+    recover: async (how) => recover(asGiven, only([...SIGNED, 'seen'], how)),
     prune: async (how) => prune(await current(), only([...REMOVAL, 'before'], how)),
     erase: async (tenant, how) => erase(await current(), tenant, only(REMOVAL, how)),
   };

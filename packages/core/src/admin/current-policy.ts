@@ -11,7 +11,7 @@ import type { Doubt } from '../engine/recorded/was.ts';
 import { Rulebook } from '../engine/rulebook.ts';
 import type { AdminContext } from './context.ts';
 
-type PolicyContext = Omit<AdminContext, 'ledger'>;
+type PolicyContext = Pick<AdminContext, 'rulebook' | 'recorded'>;
 
 /** Which policy an admin goes by when it was given one, and guards have recorded another. */
 export type Preference = 'given' | 'recorded';
@@ -46,7 +46,7 @@ export function followPolicy(
       given && !(isReplaced && prefers === 'recorded')
         ? given.succeeding(await standingOf(given, shards, 'read', versions))
         : merged(recorded, current);
-    latest = { hashes, context: { shards, rulebook, recorded } };
+    latest = { hashes, context: { rulebook, recorded } };
     return latest.context;
   };
 }

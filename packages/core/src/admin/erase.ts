@@ -62,7 +62,7 @@ export async function erase(context: AdminContext, name: string, options: EraseO
       'Nothing is stored for that tenant. Its name has to be exact, letter case too.',
     );
 
-  return withPageLock(context.shards, async (keep) => {
+  return withPageLock(context.shards, async (renewLock) => {
     // The pause keeps the tenant's calls out meanwhile, and stays if the erase is interrupted.
     const target = { scope: { tenant } };
     const pause = { by: signed.by, reason: PAUSE_REASON, erasing: true } as const;
@@ -71,7 +71,7 @@ export async function erase(context: AdminContext, name: string, options: EraseO
     const paused = await onEveryShard(context, (shard) =>
       setPause(target, pause, { ...shard, audited: false }),
     );
-    const { keys, counts } = await stateOf(shard.store, tenant, keep);
+    const { keys, counts } = await stateOf(shard.store, tenant, renewLock);
     try {
       refuseToDrop(counts, options.force);
     } catch (error) {
@@ -80,11 +80,11 @@ export async function erase(context: AdminContext, name: string, options: EraseO
     }
 
     // The state goes last, since it tells a second run which counters were the tenant's.
-    const erased = { ...counts, ...(await eraseEvents(context.ledger, tenant, keys, options, keep)) };
+    const erased = { ...counts, ...(await eraseEvents(context.ledger, tenant, keys, options, renewLock)) };
     await forgetInBaseline(context.rulebook, shard, (key) => keys.has(key) || isKeyOfTenant(key, tenant));
     // A gateway keeps its own records in the first shard, whichever the tenant's is.
     const { home } = context.shards;
-    if (home !== shard) await remove(home, (await stateOf(home.store, tenant, keep)).keys);
+    if (home !== shard) await remove(home, (await stateOf(home.store, tenant, renewLock)).keys);
     await remove(shard, keys);
     await shard.committer.submit(noteErased(tenant, erased.events, signed));
     if ((await beingErased(context)).includes(tenant)) await resume();
@@ -136,12 +136,12 @@ function refuseToDrop(
 async function stateOf(
   store: Store,
   tenant: string,
-  keep?: () => Promise<void>,
+  renewLock?: () => Promise<void>,
 ): Promise<{ keys: Set<string>; counts: State }> {
   const keys = new Set<string>();
   const counts: State = { counters: 0, calls: 0, approvals: 0, other: 0, openCalls: 0 };
   for await (const page of store.entries()) {
-    await keep?.();
+    await renewLock?.();
     for (const [key, entry] of page) {
       const value = entry.value as { scope?: Scope; facts?: { scope: Scope } } | null;
       const isOwn = (value?.facts ?? value)?.scope?.tenant === tenant;

@@ -8,9 +8,9 @@ import { usagePage } from '../ledger/usage.ts';
 import { auditPage } from '../ledger/audit.ts';
 import type { ScopeQuery } from '../ledger/list-page.ts';
 import { mentioning } from '../ledger/words.ts';
+import { DAY_MS } from '../values/duration.ts';
 import type { AdminContext } from './context.ts';
 
-const LATELY_MS = 86_400_000;
 const MAX_REFUSALS = 1000;
 
 /** A limit that has refused a call, and still has no room for it. */
@@ -29,7 +29,7 @@ export async function exhausted(
   { scope, search }: ScopeQuery = {},
 ): Promise<Exhausted[]> {
   const { rulebook, shards } = context;
-  const lately = { since: Date.now() - LATELY_MS, reverse: true, limit: MAX_REFUSALS };
+  const lately = { since: Date.now() - DAY_MS, reverse: true, limit: MAX_REFUSALS };
   const { events } = await auditPage(context.ledger, {
     ...lately,
     type: 'deny',
@@ -48,7 +48,7 @@ export async function exhausted(
   }
   const rows = await Promise.all(
     [...latest.values()].map(async ([limit, group, event]): Promise<Exhausted[]> => {
-      const usage = await standingOf(context, limit, group);
+      const usage = await usageNow(context, limit, group);
       if (usage === undefined || hasRoomFor(event, usage)) return [];
       const { at, tool, cost } = event;
       return [{ ...usage, refused: { at, tool, cost }, canReset: limit.countsAttempts }];
@@ -57,7 +57,7 @@ export async function exhausted(
   return rows.flat().filter(mentioning(search));
 }
 
-async function standingOf(
+async function usageNow(
   { shards, ledger, rulebook }: AdminContext,
   limit: Limit,
   group: Group,

@@ -9,7 +9,8 @@ import type { NameKind } from '../ledger/rows.ts';
 import { few, similarTo, slipsFor, suggestion } from '../values/similar.ts';
 import type { ScopeInput } from '../engine/action.ts';
 import { scopeOf } from '../engine/admin-input.ts';
-import { type CheckingContext, policiesOf, requireMatchable, toolsOf } from './doubts.ts';
+import { type AdminContext, policiesOf } from './context.ts';
+import { requireMatchable, toolsOf } from './slips.ts';
 
 const TIERS = [
   'declared',
@@ -58,7 +59,7 @@ export function requireKnownWords<F extends Named | undefined>(filter: F): F {
  * a tool or a rule that is merely not in it is no error.
  */
 export async function explainNothing(
-  context: CheckingContext,
+  context: AdminContext,
   { tool, rule, shadow, job, scope }: Named = {},
 ): Promise<void> {
   const policies = policiesOf(context);
@@ -88,7 +89,7 @@ export async function explainNothing(
 }
 
 /** The same for charges. Models and the like are few and are no tenant's own, so one that no charge has had is a slip. */
-export async function explainNoCharges(context: CheckingContext, filter: ChargeFilter = {}): Promise<void> {
+export async function explainNoCharges(context: AdminContext, filter: ChargeFilter = {}): Promise<void> {
   const { tool, job, agent, tenant, scope, resource, category, model = scope?.model } = filter;
   await explainNothing(context, { tool, job, scope: { agent, tenant, ...scope } });
   if ((resource ?? category) !== undefined)

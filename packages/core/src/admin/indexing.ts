@@ -8,8 +8,7 @@ import { sql } from '../ledger/sql.ts';
 import { counters } from '../ledger/usage.ts';
 import { APPROVALS } from './approvals.ts';
 import { OPEN_CALLS } from './open-calls.ts';
-import type { AdminContext } from './context.ts';
-import { policiesOf } from './doubts.ts';
+import { type AdminContext, policiesOf } from './context.ts';
 
 /** The options of `admin.index`. */
 export interface IndexOptions extends CatchUp {
@@ -73,7 +72,7 @@ export async function names(context: AdminContext): Promise<Names> {
 
 /** Has tables that are in use follow a removal at once. The admin's next query would, but an analyst's would not. */
 export async function followRemoval(context: AdminContext): Promise<void> {
-  const db = context.ledger.asItIs;
+  const db = context.ledger.existing;
   const used = await db?.query(sql`select shard from @shards union all select shard from @followed`);
   // Whichever policy the counters were listed under.
   if (used?.length) await index({ ...context, recorded: [] });

@@ -14,7 +14,7 @@ import { type Usage, usageOf } from '../engine/rules/limit/usage.ts';
 import { type AmountInput, formatAmount, parseAmount } from '../values/amount.ts';
 import { durationMs } from '../values/duration.ts';
 import { type AdminContext, collect, signature } from './context.ts';
-import { type CheckingContext, requireMatchable } from './doubts.ts';
+import { requireMatchable } from './slips.ts';
 
 const MAX_ID_LENGTH = 256;
 
@@ -42,7 +42,7 @@ export function limitNamed(context: AdminContext, id: string): Limit {
 }
 
 /** Refuses to change a limit for a scope that it does not count by, or that looks like a slip. */
-export async function requireGroup(context: CheckingContext, rule: string, input: ScopeInput): Promise<void> {
+async function requireGroup(context: AdminContext, rule: string, input: ScopeInput): Promise<void> {
   const given = scopeOf(input);
   const group = limitNamed(context, rule).per.named(given);
   if ('code' in group) return;
@@ -133,6 +133,7 @@ export async function override(
   const ttlMs = ttlOf(input.ttl);
   if (amount === undefined && ttlMs !== undefined)
     throw new AdminError('invalid_input', 'A ttl needs a max. To go back to the rule, give none.');
+  if (amount !== undefined) await requireGroup(context, rule, scope);
   const { limit, group } = await locate(context, rule, scope);
   return context.shards
     .forScope(group.scope)
@@ -149,6 +150,7 @@ export async function topUp(
   const amount = amountOf(input.amount, 'amount');
   if (amount === '0') throw new AdminError('invalid_input', 'amount must be more than 0.');
   const credit = { id: idOf(input.id ?? randomUUID()), amount, ttlMs: ttlOf(input.ttl) };
+  await requireGroup(context, rule, scope);
   const { limit, group } = await locate(context, rule, scope);
   return context.shards.forScope(group.scope).committer.submit(topUpLimit(limit, group, credit, signed));
 }

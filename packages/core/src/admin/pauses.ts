@@ -13,7 +13,7 @@ import { isObject } from '../values/path.ts';
 import { few } from '../values/similar.ts';
 import { count, joined } from '../values/words.ts';
 import { type AdminContext, collect, signature } from './context.ts';
-import { type CheckingContext, requireMatchable, toolsOf, wasSeen } from './doubts.ts';
+import { requireMatchable, toolsOf, wasSeen } from './slips.ts';
 import { openCallPage } from './open-calls.ts';
 
 /**
@@ -76,7 +76,7 @@ export async function onEveryShard(
 }
 
 export async function pause(
-  context: CheckingContext,
+  context: AdminContext,
   input: PauseTarget,
   options: PauseOptions,
 ): Promise<boolean> {
@@ -88,7 +88,7 @@ export async function pause(
 }
 
 export async function resume(
-  context: CheckingContext,
+  context: AdminContext,
   input: PauseTarget,
   options: ResumeOptions,
 ): Promise<boolean> {
@@ -107,7 +107,7 @@ export async function pauses(context: AdminContext): Promise<Pause[]> {
   return structuredClone([...latest.values()]).sort((a, b) => a.at - b.at);
 }
 
-export async function matches(context: CheckingContext, input: PauseTarget): Promise<Matches> {
+export async function matches(context: AdminContext, input: PauseTarget): Promise<Matches> {
   const target = readTarget(input);
   const isCovered = (call: CallFacts): boolean =>
     covers(target, call, context.rulebook, context.shards.secret);

@@ -10,7 +10,6 @@ import { usagePage } from '../ledger/usage.ts';
 import type { Admin } from './admin.ts';
 import { approvalPage } from './approvals.ts';
 import type { AdminContext } from './context.ts';
-import type { CheckingContext } from './doubts.ts';
 import { explainNoCharges, explainNothing, type Named, orElse, requireKnownWords } from './filters.ts';
 import { limitNamed } from './limits.ts';
 import { openCallPage } from './open-calls.ts';
@@ -23,10 +22,11 @@ type Reports = Pick<Admin, Lists | 'audit' | 'auditPage' | 'auditEnd' | 'follow'
 export function reports(
   ledger: Ledger,
   current: () => Promise<AdminContext>,
-  checking: () => Promise<CheckingContext>,
+  currentOrGiven: () => Promise<AdminContext>,
 ): Reports {
-  const explain = async (named: Named | undefined): Promise<void> => explainNothing(await checking(), named);
-  const listed = async <Row>(page: ListPage<Row>, named: Named | undefined): Promise<ListPage<Row>> => {
+  const explain = async (named: Named | undefined): Promise<void> =>
+    explainNothing(await currentOrGiven(), named);
+  const explained = async <Row>(page: ListPage<Row>, named: Named | undefined): Promise<ListPage<Row>> => {
     if (page.total === 0 && (named?.tool ?? named?.scope) !== undefined) await explain(named);
     return page;
   };
@@ -36,14 +36,15 @@ export function reports(
       const context = await current();
       const rule = id === undefined ? undefined : limitNamed(context, id).id;
       const plain = { ...query, rule, scope: plainScope(scope, ledger.shards.secret) };
-      return listed(await usagePage(ledger, context.rulebook, plain), { scope });
+      return explained(await usagePage(ledger, context.rulebook, plain), { scope });
     },
     unknown: async (query) => methods.openCalls({ ...only(LIST, query), state: ['unknown'] }),
     openCalls: async (query) => (await methods.openCallPage({ ...query, limit: query?.limit ?? END })).rows,
-    openCallPage: async (query) => listed(await openCallPage(ledger, only([...LIST, 'state'], query)), query),
+    openCallPage: async (query) =>
+      explained(await openCallPage(ledger, only([...LIST, 'state'], query)), query),
     approvals: async (query) => (await methods.approvalPage({ ...query, limit: query?.limit ?? END })).rows,
     approvalPage: async (query) =>
-      listed(await approvalPage(ledger, only([...LIST, 'status'], query)), query),
+      explained(await approvalPage(ledger, only([...LIST, 'status'], query)), query),
     audit: (filter) =>
       orElse(
         () => audit(ledger, requireKnownWords(only(PAGED_FILTER, filter))),
@@ -59,13 +60,13 @@ export function reports(
       follow(ledger, requireKnownWords(only(FILTER, filter)), only(['cursor', 'signal'], from)),
     async spend(query) {
       const report = await spend(ledger, only([...CHARGES, ...GROUPING], query));
-      if (report.total === 0) await explainNoCharges(await checking(), query);
+      if (report.total === 0) await explainNoCharges(await currentOrGiven(), query);
       return report;
     },
     charges: (filter) =>
       orElse(
         () => charges(ledger, only(CHARGES, filter)),
-        async () => explainNoCharges(await checking(), filter),
+        async () => explainNoCharges(await currentOrGiven(), filter),
       ),
   };
   return methods;

@@ -1,8 +1,10 @@
-import { progressOver, readCut, type Watched } from '../commit/log.ts';
+import { type Advance, progressOver, readCut, type Watched } from '../commit/log.ts';
+import type { Shard } from '../commit/shards.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { isKeyOfTenant } from '../engine/keys.ts';
 import type { Loss } from '../engine/losses.ts';
-import { type Anchored, linksOf, type Tampering } from '../ledger/chain-check.ts';
+import type { Link, Tampering } from '../ledger/chain-check.ts';
+import { type Anchored, linksOf } from '../ledger/checkpoint.ts';
 import { type Difference, recount } from '../ledger/recount.ts';
 import { checkSeals } from '../ledger/seals.ts';
 import { checkTables } from '../ledger/table-check.ts';
@@ -35,20 +37,8 @@ export async function verify(context: AdminContext, options: VerifyOptions = {})
   const erasing = await beingErased(context);
   const advanceOf = progressOver(shards.all.length, options);
   const results: Verification[] = [];
-  for (const shard of shards.all) {
-    const { index } = shard;
-    await ledger.requireWhole(shard.store);
-    // A prune takes away events that this pass counted on.
-    for (let known, cut; (cut = await readCut(shard.store)).generation !== known; known = cut.generation) {
-      const { tampered, erased } = await checkSeals(ledger, shard, cut, links?.[index]);
-      const counted = await recount(context.rulebook, shard, advanceOf(index)).catch((error: unknown) => {
-        // A page that has been tampered with may not be readable at all.
-        if (tampered === undefined) throw error;
-        return { events: 0, counters: 0, differences: [] };
-      });
-      results[index] = { ...counted, tampered: tampered ?? (await checkTables(ledger, shard, cut)), erased };
-    }
-  }
+  for (const shard of shards.all)
+    results.push(await verifyShard(context, shard, links?.[shard.index], advanceOf(shard.index)));
   // An erase takes a tenant's events before its counters, so the two differ meanwhile.
   erasing.push(...(await beingErased(context)));
   const stands = ({ key }: Difference): boolean => !erasing.some((tenant) => isKeyOfTenant(key, tenant));
@@ -56,7 +46,7 @@ export async function verify(context: AdminContext, options: VerifyOptions = {})
     results.reduce((sum, result) => sum + (result[name] ?? 0), 0);
   const tampered = results.find((result) => result.tampered)?.tampered;
   // What has been found whole is sealed, so that the next check can hold the log to it.
-  if (ledger.asItIs && !tampered) await ledger.catchUp(ledger.asItIs, {}).catch(shards.onError);
+  if (ledger.existing && !tampered) await ledger.catchUp(ledger.existing, {}).catch(shards.onError);
   return {
     events: total('events'),
     counters: total('counters'),
@@ -68,6 +58,27 @@ export async function verify(context: AdminContext, options: VerifyOptions = {})
     ...(total('erased') > 0 && { erased: total('erased') }),
     ...(losses.length > 0 && { losses }),
   };
+}
+
+async function verifyShard(
+  { ledger, rulebook }: AdminContext,
+  shard: Shard,
+  anchor: Link | undefined,
+  advance: Advance,
+): Promise<Verification> {
+  await ledger.requireWhole(shard.store);
+  for (;;) {
+    const cut = await readCut(shard.store);
+    const { tampered, erased } = await checkSeals(ledger, shard, cut, anchor);
+    const counted = await recount(rulebook, shard, advance).catch((error: unknown) => {
+      // A page that has been tampered with may not be readable at all.
+      if (tampered === undefined) throw error;
+      return { events: 0, counters: 0, differences: [] };
+    });
+    const result = { ...counted, tampered: tampered ?? (await checkTables(ledger, shard, cut)), erased };
+    // A prune meanwhile has taken away events that this pass counted on.
+    if ((await readCut(shard.store)).generation === cut.generation) return result;
+  }
 }
 
 /** So that a check for no differences fails too. */

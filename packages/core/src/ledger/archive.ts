@@ -38,13 +38,15 @@ function archived(store: Store, shard: number, db: SqlDatabase): Store {
       const changes = pages.map(
         ({ seq, json }) => sql`update @pages set json = ${json} where shard = ${shard} and seq = ${seq}`,
       );
-      await db.write(always(shard), changes);
+      await db.write(unconditional(shard), changes);
       await store.replaceLog(pages);
     },
 
     async trimLog(seq) {
       await store.trimLog(seq);
-      await db.write(always(shard), [sql`delete from @pages where shard = ${shard} and seq <= ${seq}`]);
+      await db.write(unconditional(shard), [
+        sql`delete from @pages where shard = ${shard} and seq <= ${seq}`,
+      ]);
     },
   };
 }
@@ -56,12 +58,12 @@ export async function eraseStrayPages(
   tenant: string,
 ): Promise<void> {
   const { offloaded = 0 } = await readCut(store);
-  await db.write(always(shard), [
+  await db.write(unconditional(shard), [
     sql`delete from @pages where shard = ${shard} and seq > ${offloaded} and replace(json, ${JSON.stringify(tenant)}, '') <> json`,
   ]);
 }
 
 /** The condition of a write that does not depend on how far the projection has got. */
-export function always(shard: number): Statement {
+export function unconditional(shard: number): Statement {
   return sql`update @shards set round = round where shard = ${shard}`;
 }

@@ -25,14 +25,14 @@ export interface AuditPage {
 }
 
 /** One shard's search, with the matches that it has found and not given yet. */
-interface Reader extends Step {
+interface ShardSearch extends Step {
   steps: AsyncGenerator<Step, void>;
   hasEnded: boolean;
 }
 
 /** The matches of every shard, in order of time. */
 class Search {
-  readonly #readers: Reader[];
+  readonly #shards: ShardSearch[];
   readonly #sign: number;
 
   constructor(ledger: Ledger, filter: AuditFilter) {
@@ -41,39 +41,41 @@ class Search {
     const sieve = sieveFor(filter);
     const places = cursor === undefined ? [] : placesIn(cursor, shards.all.length);
     this.#sign = reverse ? -1 : 1;
-    this.#readers = shards.all.map((shard) => {
+    this.#shards = shards.all.map((shard) => {
       const reached = places[shard.index] ?? [reverse ? END : 1, 0];
       return { steps: search(ledger, shard, sieve, reverse, reached), hits: [], reached, hasEnded: false };
     });
   }
 
   get cursor(): string {
-    return cursorAt(this.#readers.map(({ hits, reached }) => hits.at(-1)?.place ?? reached));
+    return cursorAt(this.#shards.map(({ hits, reached }) => hits.at(-1)?.place ?? reached));
   }
 
   /** Whether every shard knows what comes next: a match, or the end. */
   get isReady(): boolean {
-    return this.#readers.every(({ hits, hasEnded }) => hasEnded || hits.length > 0);
+    return this.#shards.every(({ hits, hasEnded }) => hasEnded || hits.length > 0);
   }
 
   get hasEnded(): boolean {
-    return this.#readers.every(({ hasEnded }) => hasEnded);
+    return this.#shards.every(({ hasEnded }) => hasEnded);
   }
 
   /** Searches one step further in each shard that has no match at hand. */
   async fill(): Promise<void> {
-    const fill = async (reader: Reader): Promise<void> => {
-      const { value } = await reader.steps.next();
-      Object.assign(reader, value ? { ...value, hits: value.hits.reverse() } : { hasEnded: true });
+    const fill = async (shard: ShardSearch): Promise<void> => {
+      const { value } = await shard.steps.next();
+      Object.assign(shard, value ? { ...value, hits: value.hits.reverse() } : { hasEnded: true });
     };
-    await Promise.all(this.#readers.filter(({ hits }) => hits.length === 0).map(fill));
+    await Promise.all(this.#shards.filter(({ hits }) => hits.length === 0).map(fill));
   }
 
   /** The next match, if every shard knows its own. */
   take(): AuditEvent | undefined {
-    const timeOf = ({ hits }: Reader): number =>
-      this.#sign * (hits.at(-1)?.event.at ?? this.#sign * Infinity);
-    const first = this.#readers.reduce((best, reader) => (timeOf(reader) < timeOf(best) ? reader : best));
+    const orderOf = ({ hits }: ShardSearch): number => {
+      const at = hits.at(-1)?.event.at;
+      return at === undefined ? Infinity : this.#sign * at;
+    };
+    const first = this.#shards.reduce((best, shard) => (orderOf(shard) < orderOf(best) ? shard : best));
     const event = this.isReady ? first.hits.pop()?.event : undefined;
     return event && shownEvent(event);
   }

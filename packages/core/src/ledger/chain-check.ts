@@ -1,27 +1,10 @@
-import { type KeyLike, sign, verify } from 'node:crypto';
 import { AdminError } from '../engine/admin-error.ts';
 import { hashOfPage, linkAfter, type Page } from './chain.ts';
-import { validated } from '../engine/admin-input.ts';
 
 /** A place in one shard's chain. */
 export interface Link {
   page: number;
   chain: string;
-}
-
-/** Where the chain of every shard had got to. Keep it away from the store. */
-export interface Checkpoint {
-  at: number;
-  shards: Link[];
-  /** Present if it was made with a private key. */
-  signature?: string | undefined;
-}
-
-/** What to hold the audit to, besides the ledger's seals. */
-export interface Anchored {
-  checkpoint?: Checkpoint | undefined;
-  /** The key that the checkpoint's signature has to pass. */
-  publicKey?: KeyLike | undefined;
 }
 
 /** The first page that is not as it was sealed. */
@@ -33,37 +16,6 @@ export interface Tampering {
    * With `tables`, the log is whole and the ledger's rows are not.
    */
   how: 'changed' | 'removed' | 'added' | 'checkpoint' | 'tables';
-}
-
-export function signed(checkpoint: Checkpoint, privateKey: KeyLike): Checkpoint {
-  const signature = validated(() => sign(null, bytesOf(checkpoint), privateKey).toString('base64url'));
-  return { ...checkpoint, signature };
-}
-
-/** The links of a checkpoint whose signature holds. */
-export function linksOf({ checkpoint, publicKey }: Anchored): Link[] | undefined {
-  if (checkpoint === undefined && publicKey === undefined) return undefined;
-  const isLink = (link: Link | undefined): boolean =>
-    Number.isInteger(link?.page) && typeof link?.chain === 'string';
-  if (
-    !Array.isArray(checkpoint?.shards) ||
-    checkpoint.shards.length === 0 ||
-    !checkpoint.shards.every(isLink)
-  )
-    throw new AdminError('invalid_input', 'Give a checkpoint, as pawl checkpoint wrote it.');
-  if (publicKey === undefined && checkpoint.signature !== undefined)
-    throw new AdminError('invalid_input', 'The checkpoint is signed. Give the public key too.');
-  const signature = Buffer.from(String(checkpoint.signature), 'base64url');
-  if (publicKey !== undefined && !validated(() => verify(null, bytesOf(checkpoint), publicKey, signature)))
-    throw new AdminError(
-      'invalid_input',
-      'The checkpoint was not signed with that key, or has been changed since.',
-    );
-  return checkpoint.shards;
-}
-
-function bytesOf({ at, shards }: Checkpoint): Buffer {
-  return Buffer.from(JSON.stringify(['pawl checkpoint', at, shards.map(({ page, chain }) => [page, chain])]));
 }
 
 /** Follows one shard's chain from where its log begins, and keeps the first fault. */

@@ -10,13 +10,13 @@ import type { Ledger } from './ledger.ts';
 
 const PAGES_PER_REWRITE = 100;
 
-/** Reduces a tenant's events to their remnants. Without `keep`, which holds the lock, it only counts. */
+/** Reduces a tenant's events to their remnants. Without `renewLock`, which holds the lock, it only counts. */
 export async function eraseEvents(
   ledger: Ledger,
   tenant: string,
   ownKeys: ReadonlySet<string>,
   options: Watched,
-  keep?: () => Promise<void>,
+  renewLock?: () => Promise<void>,
 ): Promise<{ events: number; sharedCounters: number }> {
   const shared = new Set<string>();
   let count = 0;
@@ -37,8 +37,8 @@ export async function eraseEvents(
     const changed: LogPage[] = [];
     const replace = async (): Promise<void> => {
       const pages = changed.splice(0, PAGES_PER_REWRITE);
-      if (keep === undefined) return;
-      await keep();
+      if (renewLock === undefined) return;
+      await renewLock();
       await committer.submit(noteRewrite(pages.map(({ seq }) => seq)));
       if (pages.length > 0) await store.replaceLog(pages);
     };
@@ -50,13 +50,13 @@ export async function eraseEvents(
         if (events.some(({ scope }) => scope?.tenant === tenant))
           changed.push({ seq: page.seq, json: pageText(events.map(rewrite)) });
       }
-      await keep?.();
+      await renewLock?.();
       while (changed.length >= PAGES_PER_REWRITE) await replace();
     }
     if (changed.length > 0) await replace();
     // With nothing left, this announces the last pages.
     await replace();
-    if (keep && ledger.separate) await eraseStrayPages(ledger.separate, shard, tenant);
+    if (renewLock && ledger.separate) await eraseStrayPages(ledger.separate, shard, tenant);
   }
   return { events: count, sharedCounters: shared.size };
 }

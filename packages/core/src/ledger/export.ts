@@ -1,7 +1,8 @@
 import { AdminError } from '../engine/admin-error.ts';
 import { shownEvent } from '../engine/audit-hashes.ts';
 import type { AuditEvent } from '../engine/events.ts';
-import { type Anchored, ChainCheck, linksOf, type Tampering } from './chain-check.ts';
+import { ChainCheck, type Tampering } from './chain-check.ts';
+import { type Anchored, linksOf } from './checkpoint.ts';
 import type { Ledger } from './ledger.ts';
 import { eventsIn, lastSeq, readCut, readPages } from '../commit/log.ts';
 

@@ -34,8 +34,8 @@ export class Ledger {
   readonly separate: SqlDatabase | undefined;
   /** The database that outlives this process, if there is one. */
   readonly lasting: SqlDatabase | undefined;
-  /** Queries of one admin take turns at each table, or each would read the same pages. */
-  readonly #turns = new Map<string, Promise<unknown>>();
+  /** Queries of one admin queue at each table, or each would read the same pages. */
+  readonly #queues = new Map<string, Promise<unknown>>();
   #hasWarned = false;
 
   constructor(options: StoreOptions & LedgerOptions, rulebook: Rulebook | undefined) {
@@ -57,7 +57,7 @@ export class Ledger {
   }
 
   /** The tables as far as they have got, if there are any. */
-  get asItIs(): SqlDatabase | undefined {
+  get existing(): SqlDatabase | undefined {
     return this.lasting ?? temporary.get(this.stores[0] as Store);
   }
 
@@ -95,7 +95,7 @@ export class Ledger {
 
   /** Gives the page that each shard's tables have reached, at least. */
   catchUp(db: SqlDatabase, options: CatchUp): Promise<number[]> {
-    return this.inTurn('events', async () => {
+    return this.serially('events', async () => {
       const advanceOf = progressOver(this.shards.all.length, options);
       const ends: number[] = [];
       for (const { index: shard, store } of this.shards.all) {
@@ -111,9 +111,9 @@ export class Ledger {
     });
   }
 
-  inTurn<T>(table: string, work: () => Promise<T>): Promise<T> {
-    const result = Promise.resolve(this.#turns.get(table)).then(work);
-    this.#turns.set(
+  serially<T>(table: string, work: () => Promise<T>): Promise<T> {
+    const result = Promise.resolve(this.#queues.get(table)).then(work);
+    this.#queues.set(
       table,
       result.catch(() => {}),
     );

@@ -3,7 +3,7 @@ import { passedBy } from '../engine/cursor.ts';
 import { moveCut } from '../engine/operations/prune.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
 import type { LogPage, Store } from '../stores/store.ts';
-import { always } from './archive.ts';
+import { unconditional } from './archive.ts';
 import type { Ledger } from './ledger.ts';
 import { cursorsIn, readCut, readPages, trimPages } from '../commit/log.ts';
 import { withPageLock } from './page-lock.ts';
@@ -12,7 +12,7 @@ import { sql } from './sql.ts';
 
 /** Moves sealed pages from the store into the ledger, but for those that a sink still needs. */
 export function offloadPages({ shards, stores }: Ledger, db: SqlDatabase): Promise<void> {
-  return withPageLock(shards, async (keep) => {
+  return withPageLock(shards, async (renewLock) => {
     for (const { index: shard, committer } of shards.all) {
       const store = stores[shard] as Store;
       const sealed = (await readPosition(db, shard))?.seq ?? 0;
@@ -22,8 +22,8 @@ export function offloadPages({ shards, stores }: Ledger, db: SqlDatabase): Promi
         const rows = pages.map(({ seq, json }) => [shard, seq, json]);
         const onConflict = '(shard, seq) do update set json = excluded.json';
         const { seq: offloaded } = pages.at(-1) as LogPage;
-        await keep();
-        if (!(await db.write(always(shard), [{ into: 'pages', rows, onConflict }]))) return;
+        await renewLock();
+        if (!(await db.write(unconditional(shard), [{ into: 'pages', rows, onConflict }]))) return;
         for (let cut = await readCut(store); (cut.offloaded ?? 0) < offloaded;)
           cut = await committer.submit(moveCut(cut, { offloaded }));
         await trimPages(store, offloaded);

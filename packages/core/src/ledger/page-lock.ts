@@ -4,11 +4,11 @@ import { lockPages, unlockPages } from '../engine/operations/erase.ts';
 
 /**
  * Runs one erase or offload at a time. Each writes pages that it has read, and the later write would bring back
- * what the other took out. `work` calls `keep` between reading pages and writing them.
+ * what the other took out. `work` calls `renewLock` between reading pages and writing them.
  */
 export async function withPageLock<T>(
   shards: Shards,
-  work: (keep: () => Promise<void>) => Promise<T>,
+  work: (renewLock: () => Promise<void>) => Promise<T>,
 ): Promise<T> {
   const { committer } = shards.home;
   const token = randomUUID();

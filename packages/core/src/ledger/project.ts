@@ -11,7 +11,7 @@ import { Rows } from './rows.ts';
 
 /** A transaction on SQLite keeps the guards out of the file, so it is short. */
 const EVENTS_PER_WRITE = { postgres: 4000, sqlite: 1000 };
-const PAGES_PER_TURN = 8;
+const PAGES_PER_YIELD = 8;
 
 /** One shard's log, and the database that it is projected into. */
 export interface Projection {
@@ -92,31 +92,31 @@ async function addPages(
     return true;
   }
 
+  const writeAll = async (): Promise<boolean> => (await flush()) && writing;
+
   try {
     for await (const pages of readPages(store, { after: start.seq, last })) {
       for (const stored of pages) {
         const page = { seq: stored.seq, events: eventsIn(stored) };
         for (const { type, at, pages: rewritten = [] } of page.events) {
-          const isOvertaken =
-            type === 'rewrite' &&
-            !(
-              (await flush()) &&
-              (await writing) &&
-              (await projectAgain(projection, written, cut, rewritten))
-            );
-          if (isOvertaken) return false;
+          if (type === 'rewrite') {
+            // The pages that it names may be among those that are still on their way to the tables.
+            if (!(await writeAll())) return false;
+            if (!(await projectAgain(projection, written, cut, rewritten))) return false;
+          }
           next.latest = Math.max(next.latest, at);
           next.disorder = Math.max(next.disorder, next.latest - at);
         }
         next.tip = hashOfPage(page, rows.add(page));
         next.chain = linkAfter(next.chain, next.tip);
-        seals.push([shard, (next.seq = page.seq), next.chain]);
+        next.seq = page.seq;
+        seals.push([shard, next.seq, next.chain]);
         if (rows.size >= EVENTS_PER_WRITE[db.dialect] && !(await flush())) return false;
         // The write before needs turns of the event loop, or it would only begin when this batch is ready.
-        if (seals.length % PAGES_PER_TURN === 0) await setImmediate();
+        if (seals.length % PAGES_PER_YIELD === 0) await setImmediate();
       }
     }
-    return (await flush()) && (await writing);
+    return await writeAll();
   } finally {
     await writing.catch(() => {});
   }

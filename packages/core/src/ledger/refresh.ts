@@ -17,7 +17,7 @@ const KEEP_LATER = `(key) do update set ${RENEWED.slice(1).join()} where exclude
 /** Brings a table up to date: it reads again the entries that an event has named, or that time has changed. */
 export async function refresh<Row>(ledger: Ledger, db: SqlDatabase, listing: Listing<Row>): Promise<void> {
   for (const shard of ledger.shards.all)
-    while (!(await ledger.inTurn(listing.table, () => refreshShard(ledger, db, listing, shard))));
+    while (!(await ledger.serially(listing.table, () => refreshShard(ledger, db, listing, shard))));
 }
 
 /** False if another process refreshed it meanwhile. */

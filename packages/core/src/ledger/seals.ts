@@ -1,34 +1,14 @@
-import type { KeyLike } from 'node:crypto';
-import { type Shard, timeOf } from '../commit/shards.ts';
+import type { Shard } from '../commit/shards.ts';
 import { REWRITING_KEY } from '../engine/operations/erase.ts';
 import { read } from '../engine/operations/read.ts';
 import type { Cut } from '../engine/operations/prune.ts';
 import type { SqlDatabase } from '../stores/sql.ts';
-import { ChainCheck, type Checkpoint, type Link, signed, type Tampering } from './chain-check.ts';
-import type { CatchUp, Ledger } from './ledger.ts';
+import { ChainCheck, type Link, type Tampering } from './chain-check.ts';
+import type { Ledger } from './ledger.ts';
 import { END, eventsIn, readPages } from '../commit/log.ts';
-import { readPosition } from './position.ts';
 import { sql } from './sql.ts';
 
 const SEALS_PER_READ = 5000;
-
-/** How to make a checkpoint. */
-export interface CheckpointOptions extends CatchUp {
-  /** Signs it in this process. The store never sees the key. */
-  privateKey?: KeyLike | undefined;
-}
-
-export function checkpoint(ledger: Ledger, options: CheckpointOptions = {}): Promise<Checkpoint> {
-  return ledger.current(options, async (db) => {
-    const shards: Link[] = [];
-    for (const shard of ledger.shards.all.keys()) {
-      const { seq = 0, chain = '' } = (await readPosition(db, shard)) ?? {};
-      shards.push({ page: seq, chain });
-    }
-    const unsigned = { at: await timeOf(ledger.shards.home), shards };
-    return options.privateKey === undefined ? unsigned : signed(unsigned, options.privateKey);
-  });
-}
 
 /** Holds one shard's log to its seals and to a checkpoint. */
 export async function checkSeals(
@@ -38,7 +18,7 @@ export async function checkSeals(
   anchor: Link | undefined,
 ): Promise<{ tampered: Tampering | undefined; erased: number }> {
   const check = new ChainCheck(shard, { page: through, chain }, anchor);
-  const seals = sealsAfter(ledger.asItIs, shard, through);
+  const seals = sealsAfter(ledger.existing, shard, through);
   let { value: seal } = await seals.next();
 
   const follow = async (): Promise<void> => {

@@ -67,7 +67,7 @@ async function* candidates(
   const { index, store } = shard;
   const { needs, since, until } = sieve;
   await ledger.requireWhole(store);
-  const db = needs.length > 0 || since > -Infinity || until < Infinity ? ledger.asItIs : undefined;
+  const db = needs.length > 0 || since > -Infinity || until < Infinity ? ledger.existing : undefined;
   const position = await (db && readPosition(db, index).catch(unlessDenied));
   if (db === undefined || position === undefined || position.seq <= ahead.after)
     return yield* scan(store, ahead, reverse);

@@ -29,8 +29,6 @@ export interface Story {
   events: AuditEvent[];
 }
 
-const STATES = { no_effect: 'released', unknown: 'unknown', suspended: 'suspended', done: 'done' } as const;
-
 /** The story of an action by its slot, or by the id of one of its attempts or requests for approval. */
 export async function story(
   ledger: Ledger,
@@ -71,10 +69,13 @@ export async function story(
     (event) => event.type === 'allow' || (event.counters && event.outcome !== 'stale'),
   );
   if (last === undefined) return { ...told, state: 'not_run', cost: {} };
-  const { id, type, cost = {}, basis, outcome } = last;
-  const state =
-    type === 'allow' ? 'unknown' : type === 'reopen' ? 'released' : STATES[(outcome ?? 'done') as 'done'];
-  return { id, ...told, state, cost, basis };
+  return { id: last.id, ...told, state: stateAfter(last), cost: last.cost ?? {}, basis: last.basis };
+}
+
+function stateAfter({ type, outcome }: AuditEvent): Story['state'] {
+  if (type === 'reopen' || outcome === 'no_effect') return 'released';
+  if (type === 'allow' || outcome === 'unknown') return 'unknown';
+  return outcome === 'suspended' ? outcome : 'done';
 }
 
 /** A finished call as the audit tells it, for when its record has expired. */

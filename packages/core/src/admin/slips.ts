@@ -8,40 +8,31 @@ import type { ToolPolicy } from '../policy/tool-schema.ts';
 import { few, slipsFor, suggestion } from '../values/similar.ts';
 import { fold, wildcard } from '../values/wildcard.ts';
 import { joined } from '../values/words.ts';
-import type { AdminContext } from './context.ts';
-import type { RecentCalls } from './recent-calls.ts';
-
-/** An admin's context, with the means to see what calls really look like. */
-export interface CheckingContext extends AdminContext {
-  recentCalls: RecentCalls;
-}
+import { type AdminContext, policiesOf } from './context.ts';
 
 const USUAL_NAMES = ['tenant', 'agent', 'job', 'rootJob', 'user', 'model', ...FACTS];
 
-/** Refuses values that can match no call, or that look like a slip for others. A recorded call settles any doubt. */
+/** Refuses values that can match no call, or that look like a slip for others. A recorded call shows that they are no slip. */
 export async function requireMatchable(
-  context: CheckingContext,
+  context: AdminContext,
   target: Target,
   advice?: string,
 ): Promise<void> {
   const calls = await context.recentCalls.latest();
-  const doubt = (await doubtAboutNames(context, target.scope, calls)) ?? doubtAbout(context, target, calls);
-  if (doubt === undefined || (await wasSeen(context, target))) return;
-  throw new AdminError('not_found', joined(doubt, advice));
+  const slip = (await slipInNames(context, target.scope, calls)) ?? slipInValues(context, target, calls);
+  if (slip === undefined || (await wasSeen(context, target))) return;
+  throw new AdminError('not_found', joined(slip, advice));
 }
 
 /** The same for a read, which is frequent: it looks no further unless a value is a wildcard, a tool or a vendor. */
-export async function requireNamesACall(
-  checking: () => Promise<CheckingContext>,
-  { tool, ...scope }: Scope,
-): Promise<void> {
+export async function requireNamesACall(context: AdminContext, { tool, ...scope }: Scope): Promise<void> {
   if ((tool ?? scope.vendor) !== undefined || Object.values(scope).some((value) => value.includes('*')))
-    await requireMatchable(await checking(), { tool, scope });
+    await requireMatchable(context, { tool, scope });
 }
 
 /** Whether a target covers a call near the end of the audit. */
 export function wasSeen(
-  { recentCalls, rulebook, shards: { secret } }: CheckingContext,
+  { recentCalls, rulebook, shards: { secret } }: AdminContext,
   target: Target,
 ): Promise<boolean> {
   const { args } = target.scope;
@@ -63,8 +54,8 @@ export function toolsOf(context: AdminContext, { tool, scope: { vendor } }: Targ
 }
 
 /** A value may be new, as of a tenant that has yet to call. A name has to be one that a policy or a call has. */
-async function doubtAboutNames(
-  context: CheckingContext,
+async function slipInNames(
+  context: AdminContext,
   scope: Scope,
   calls: readonly CallFacts[],
 ): Promise<string | undefined> {
@@ -91,31 +82,31 @@ function scopeNamesIn({ rules = [] }: Policy): string[] {
   });
 }
 
-function doubtAbout(context: AdminContext, target: Target, calls: readonly CallFacts[]): string | undefined {
+function slipInValues(
+  context: AdminContext,
+  target: Target,
+  calls: readonly CallFacts[],
+): string | undefined {
   const { tool, scope } = target;
   const tools = allTools(context);
-  if (tools.length > 0 && tool !== undefined && toolsOf(context, { tool, scope: {} }).length === 0)
-    return `No policy has a tool "${tool}". ${suggestion(
-      tool,
-      tools.map(([name]) => name),
-    )}`;
+  if (tools.length > 0 && tool !== undefined && toolsOf(context, { tool, scope: {} }).length === 0) {
+    const names = tools.map(([name]) => name);
+    return `No policy has a tool "${tool}". ${suggestion(tool, names)}`;
+  }
   if (tools.length > 0 && scope.vendor !== undefined && toolsOf(context, target).length === 0) {
     const vendors = tools.flatMap(([, { vendor }]) => vendor ?? []).filter((one) => one !== scope.vendor);
     return `No ${tool === undefined ? 'tool' : 'such tool'} has the vendor "${scope.vendor}". ${suggestion(scope.vendor, vendors)}`;
   }
   for (const [name, value] of Object.entries(scope)) {
     const seen = [...new Set(calls.flatMap((call) => valuesOf(name, call, context.rulebook)))];
-    const doubt = doubtAboutValue(
-      name,
-      value,
-      name === 'category' ? [...seen, ...categoriesIn(tools)] : seen,
-    );
-    if (doubt !== undefined) return doubt;
+    if (name === 'category') seen.push(...categoriesIn(tools));
+    const slip = slipInValue(name, value, seen);
+    if (slip !== undefined) return slip;
   }
   return undefined;
 }
 
-function doubtAboutValue(name: string, value: string, seen: readonly string[]): string | undefined {
+function slipInValue(name: string, value: string, seen: readonly string[]): string | undefined {
   if (value.includes('*')) {
     const meant = seen.filter(wildcard(value));
     const examples = meant.length > 0 ? `, such as ${few(meant, 'or')},` : '';
@@ -132,10 +123,6 @@ function doubtAboutValue(name: string, value: string, seen: readonly string[]): 
   return meant.length === 0
     ? undefined
     : `No call has had the ${name} "${value}". Did you mean ${few(meant, 'or')}?`;
-}
-
-export function policiesOf({ rulebook, recorded }: AdminContext): Policy[] {
-  return [rulebook.policy, ...recorded];
 }
 
 function allTools(context: AdminContext): [string, ToolPolicy][] {
