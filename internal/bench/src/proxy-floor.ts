@@ -5,9 +5,10 @@ import { UpstreamClient } from '@pawl/kit/upstream';
 import { tuneHeap } from '@pawl/kit/tune-heap';
 import { POLICY } from './mcp-servers.ts';
 
-export { shop } from './mcp-servers.ts';
-
-/** The least that a durable gateway can do: it reads no message, and holds, forwards, and settles with the reply. */
+/**
+ * The least that a durable gateway can do. It reads no message, and makes the two commits that a quick A2A task and an
+ * MCP call both need: a hold under a key, and a settlement that keeps the reply for a repeat.
+ */
 export function floor({ url, path }: { url: string; path: string }): Promise<{ url: string }> {
   tuneHeap();
   const guard = createGuard({ store: sqliteStore({ path }), policy: POLICY });

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, request as forward } from 'node:http';
+import { join } from 'node:path';
 import { listen } from '@pawl/kit/http';
 import { Pool } from 'undici';
 import { drive, figure, median, summarize, type Summary, target } from './measure.ts';
@@ -79,17 +80,24 @@ export function bareProxy(upstream: string): Promise<{ url: string }> {
 }
 
 /**
- * Measures a proxy beside a bare one in front of the same upstream, in alternating rounds, with one caller and with
- * many. It throws on a reply that `isGood` rejects, and gives the number of calls that went through `proxy`.
+ * Measures a proxy beside a bare one, and one that only holds and settles, in front of the same upstream. They take
+ * turns, with one caller and with many. It throws on a reply that `isGood` rejects, and gives the number of calls that
+ * went through `proxy`.
  */
 export async function measureProxyOverhead(options: {
   upstream: string;
   proxy: ServerProcess;
+  /** For a store of its own. */
+  folder: string;
   /** Gets a number that never repeats. */
   request: (index: number) => LoadRequest;
   isGood: (reply: string) => boolean;
 }): Promise<{ rows: Row[]; calls: number }> {
   const bare = await startProcess(import.meta.url, 'bareProxy', options.upstream);
+  const floor = await startProcess(new URL('proxy-floor.ts', import.meta.url), 'floor', {
+    url: options.upstream,
+    path: join(options.folder, 'floor.db'),
+  });
   let index = 0;
   let calls = 0;
   const round = async (
@@ -109,15 +117,21 @@ export async function measureProxyOverhead(options: {
     if (server === options.proxy) calls += summary.calls;
     return { ...summary, cpuMs: ((await server.resources()).cpuMs - before.cpuMs) / summary.calls };
   };
-  const compare = async (callers: number): Promise<Record<'bare' | 'pawl', Summary & { cpuMs: number }>> => {
+  const compare = async (
+    callers: number,
+  ): Promise<Record<'bare' | 'floor' | 'pawl', Summary & { cpuMs: number }>> => {
     const rounds = [];
     for (let count = 0; count < ROUNDS; count++)
-      rounds.push({ bare: await round(bare, callers), pawl: await round(options.proxy, callers) });
+      rounds.push({
+        bare: await round(bare, callers),
+        floor: await round(floor, callers),
+        pawl: await round(options.proxy, callers),
+      });
     return median(rounds, (pair) => pair.pawl.perSecond / pair.bare.perSecond);
   };
 
   try {
-    for (const server of [bare, options.proxy]) await round(server, MANY_CALLERS, WARM_UP_MS);
+    for (const server of [bare, floor, options.proxy]) await round(server, MANY_CALLERS, WARM_UP_MS);
     const many = await compare(MANY_CALLERS);
     const one = await compare(1);
     const addedMs = one.pawl.p50Ms - one.bare.p50Ms;
@@ -148,9 +162,16 @@ export async function measureProxyOverhead(options: {
         target('at least 0.4 ×', share >= 0.4),
       ),
       row(`${MANY_CALLERS} callers, CPU ms a call`, (side) => many[side].cpuMs, '', ''),
+      {
+        Measure: `${MANY_CALLERS} callers of a proxy that only holds and settles, calls/s`,
+        'Bare proxy': figure(many.bare.perSecond),
+        Pawl: figure(many.floor.perSecond),
+        Result: `${figure(many.floor.perSecond / many.bare.perSecond)} ×`,
+        Target: '',
+      },
     ];
     return { rows, calls };
   } finally {
-    await bare[Symbol.asyncDispose]();
+    for (const server of [bare, floor]) await server[Symbol.asyncDispose]();
   }
 }

@@ -6,7 +6,11 @@ import { sqliteStore } from '@pawl/core/sqlite';
 import { type Row, type ServerProcess, startProcess } from './proxy-overhead.ts';
 
 /** Gives its rows, and how many calls it made. */
-export type Scenario = (proxy: ServerProcess, upstream: string) => Promise<{ rows: Row[]; calls: number }>;
+export type Scenario = (
+  proxy: ServerProcess,
+  upstream: string,
+  folder: string,
+) => Promise<{ rows: Row[]; calls: number }>;
 
 /** A module of servers, the names of the two exports to start, and whose `daily` limit pays a dollar a call. */
 export interface Servers {
@@ -31,7 +35,7 @@ async function play({ module, policy, agent, ...names }: Servers, scenario: Scen
   const upstream = await startProcess(module, names.upstream);
   const proxy = await startProcess(module, names.proxy, { url: upstream.url, path });
   try {
-    const { rows, calls } = await scenario(proxy, upstream.url);
+    const { rows, calls } = await scenario(proxy, upstream.url, folder);
     const { spent, held } = await createAdmin({ store, policy }).usage('daily', { agent });
     if (spent !== String(calls) || held !== '0')
       throw new Error(`${calls} calls at a dollar left ${spent} spent and ${held} held.`);

@@ -27,10 +27,11 @@ export async function run(): Promise<void> {
   printTable('A2A gateway: SQLite, a hold per task, 1 kB messages', rows);
 }
 
-function overhead(proxy: ServerProcess, upstream: string): ReturnType<Scenario> {
+function overhead(proxy: ServerProcess, upstream: string, folder: string): ReturnType<Scenario> {
   return measureProxyOverhead({
     upstream,
     proxy,
+    folder,
     request: () => message('SendMessage', SMALL),
     isGood: (reply) => reply.includes('COMPLETED'),
   });

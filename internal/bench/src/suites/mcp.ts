@@ -18,10 +18,11 @@ const NOTE = prose(1000);
 
 /** The MCP proxy's overhead, memory and longest stall, over HTTP. */
 export async function run(): Promise<void> {
-  const overhead: Scenario = (proxy, upstream) =>
+  const overhead: Scenario = (proxy, upstream, folder) =>
     measureProxyOverhead({
       upstream,
       proxy,
+      folder,
       request: () => buy({ note: NOTE }),
       isGood: (reply) => reply.includes('PAID'),
     });
