@@ -10,6 +10,8 @@ const START_UP_MS = 2000;
 export function tuneHeap(): void {
   // V8 would see the first requests' objects survive, and make all later ones old, where they keep the young alive.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // By default, what large requests leave behind may grow to three times what is alive before it is collected.
+  setFlagsFromString('--heap-growing-percent=50');
   // Open streams make the young generation grow past 100 MB, which one long stream then fills with garbage.
   // Its size can be limited only before Node starts, so it is let grow only while it is small.
   letGrow(false);

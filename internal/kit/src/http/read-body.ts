@@ -30,7 +30,8 @@ export function readBody(stream: Readable, maxBytes: number): Promise<Buffer> {
     if (stream.destroyed) return cutShort();
     stream.on('data', keep).on('error', reject).once('close', cutShort);
     stream.once('end', () => {
-      stream.off('close', cutShort);
+      // A request lasts as long as its reply, and any listener would keep the body alive with it.
+      stream.off('data', keep).off('error', reject).off('close', cutShort);
       resolve(joined(chunks));
     });
   });

@@ -1,9 +1,11 @@
+import type { Readable } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { errors, Pool } from 'undici';
 import type { HeaderMap } from '../http/headers.ts';
 import { Receiver, type Sent } from './receiver.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const LARGE_BODY_LENGTH = 16 * 1024;
 
 /** A request for the server. */
 export interface Outgoing {
@@ -59,8 +61,11 @@ export class UpstreamClient {
       const stop = (): void => clearTimeout(timer);
       receiver.reply.then(stop, stop);
     }
+    const all = { ...headers, ...this.#headers };
+    const isLarge = body !== undefined && body.length > LARGE_BODY_LENGTH;
+    if (isLarge) all['content-length'] = String(Buffer.byteLength(body));
     this.#pool.dispatch(
-      { method, path, headers: { ...headers, ...this.#headers }, body: body ?? null },
+      { method, path, headers: all, body: isLarge ? readOnce(body) : (body ?? null) },
       receiver,
     );
     return receiver;
@@ -70,4 +75,10 @@ export class UpstreamClient {
   close(): Promise<void> {
     return this.#pool.destroy();
   }
+}
+
+/** The library keeps a plain body until its reply has ended. This one is gone once it has been written. */
+function readOnce(...chunks: (string | Uint8Array)[]): Readable {
+  // It takes any iterable, though its types name only streams.
+  return { [Symbol.iterator]: () => chunks.splice(0).values() } as unknown as Readable;
 }

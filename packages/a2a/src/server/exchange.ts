@@ -8,7 +8,7 @@ import type { Delegations } from '../delegations/delegations.ts';
 import type { Credentials, WholeReply } from '../upstream/client.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import { Fault } from '../wire/errors.ts';
-import type { Operation, Route } from '../wire/operation.ts';
+import type { Kind, Route } from '../wire/operation.ts';
 
 /** What the handlers of one gateway share. */
 export interface Runtime {
@@ -33,11 +33,11 @@ export interface Runtime {
   onError: (error: unknown) => void;
 }
 
-/** One recognised request from an identified caller. */
+/** One recognised request from an identified caller. It lasts as long as the reply, and so has none of the body. */
 export interface Exchange extends Party {
   runtime: Runtime;
   upstream: Upstream;
-  operation: Operation;
+  kind: Kind;
   route: Route;
   /** The scope of its calls. */
   scope: Scope;

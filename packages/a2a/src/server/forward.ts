@@ -1,4 +1,4 @@
-import { isOutage, UpstreamFailure, wasTurnedAway } from '@pawl/kit/upstream';
+import { isOutage, type Sent, UpstreamFailure, wasTurnedAway } from '@pawl/kit/upstream';
 import { type Delegation, UNSEEN } from '../delegations/delegation.ts';
 import { upstreamFault, whole, type WholeReply } from '../upstream/client.ts';
 import { errorCodeOf, readSighting, resultOf } from '../wire/reply.ts';
@@ -12,13 +12,21 @@ const UNSTARTED_CODES: ReadonlySet<number | undefined> = new Set([
   -32700, -32600, -32601, -32005, -32008, -32009,
 ]);
 
-/** Sends an admitted message upstream, once. It reads the reply to its end, whether or not the caller stays. */
-export async function forward(exchange: Exchange, send: Send, delegation: Delegation): Promise<void> {
-  const { runtime, upstream, operation, route, credentials, response } = exchange;
+/** What the reading of a reply needs to know of its send. */
+type Asked = Pick<Send, 'taskId' | 'waits'>;
+
+/** Reads the reply to an admitted message to its end, whether or not the caller stays. */
+export async function forward(
+  exchange: Exchange,
+  send: Asked,
+  sent: Sent,
+  delegation: Delegation,
+): Promise<void> {
+  const { runtime, route, credentials, response } = exchange;
   delegation.credentials = credentials;
   let reply: WholeReply;
   try {
-    const started = await upstream.client.send(operation.outgoing, credentials).reply;
+    const started = await sent.reply;
     if (started.events) return await relayStream(exchange, delegation, started);
     reply = whole(started);
   } catch (error) {
@@ -54,9 +62,9 @@ export async function forward(exchange: Exchange, send: Send, delegation: Delega
 }
 
 function isUnstarted(
-  { operation }: Exchange,
+  { kind }: Exchange,
   { record }: Delegation,
-  send: Send,
+  send: Asked,
   status: number,
   code: number | undefined,
 ): boolean {
@@ -64,7 +72,6 @@ function isUnstarted(
   if (send.taskId === undefined) return false;
   // The task is unknown or finished. But a stream also gives -32004 for events out of order, with its agent running.
   const mayRun =
-    operation.kind === 'stream' &&
-    (record.joined || (record.answers !== undefined && record.answers !== UNSEEN));
+    kind === 'stream' && (record.joined || (record.answers !== undefined && record.answers !== UNSEEN));
   return code === -32001 || (code === -32004 && !mayRun);
 }

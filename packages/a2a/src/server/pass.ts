@@ -5,18 +5,19 @@ import { owns } from '../delegations/records.ts';
 import { upstreamFault, whole, type WholeReply } from '../upstream/client.ts';
 import { Fault } from '../wire/errors.ts';
 import { listOf } from '../wire/json.ts';
+import type { Operation } from '../wire/operation.ts';
 import { checkPush } from '../wire/push.ts';
 import { errorCodeOf, readSighting, resultOf, withResult } from '../wire/reply.ts';
 import { type Exchange, relay, requireOwner } from './exchange.ts';
 
 /** Serves an operation that starts no work, and so asks nothing of the budget. */
-export async function servePass(exchange: Exchange): Promise<void> {
-  const { runtime, upstream, operation, route, credentials, response } = exchange;
+export async function servePass(exchange: Exchange, operation: Operation): Promise<void> {
+  const { runtime, upstream, route, credentials, response } = exchange;
   const { kind, taskId } = operation;
   if (kind === 'push' || kind === 'setPush')
     checkPush(upstream.options.pushOrigins ?? [], kind === 'setPush' ? [operation.params] : []);
   await requireOwner(exchange, taskId === undefined ? [] : [taskId]);
-  if (kind === 'subscribe') return subscribe(exchange);
+  if (kind === 'subscribe') return subscribe(exchange, operation);
 
   const reply = await upstream.client.query(operation.outgoing, credentials);
   const succeeded = reply.status < 300 && errorCodeOf(reply.json) === undefined;
@@ -32,7 +33,10 @@ export async function servePass(exchange: Exchange): Promise<void> {
 }
 
 /** The task is metered by its delegation, so a subscription is only piped, and ends when its caller leaves. */
-async function subscribe({ runtime, upstream, operation, credentials, response }: Exchange): Promise<void> {
+async function subscribe(
+  { runtime, upstream, credentials, response }: Exchange,
+  operation: Operation,
+): Promise<void> {
   const signal = AbortSignal.any([closeSignal(response.req.socket), runtime.closing]);
   const sent = upstream.client.send(operation.outgoing, credentials);
   const abort = (): void => sent.abort();

@@ -36,9 +36,9 @@ export async function replay(exchange: Exchange, receipt: Receipt | undefined): 
   writeRefusal(response, route, { code: 'already_done', message }, runtime.refusalCode);
 }
 
-function answer({ route, operation, response }: Exchange, status: number, json: unknown): void {
+function answer({ route, kind, response }: Exchange, status: number, json: unknown): void {
   const text = JSON.stringify(route.binding === 'JSONRPC' ? { ...fieldsOf(json), id: route.id } : json);
-  const isEvent = operation.kind === 'stream' && errorCodeOf(json) === undefined;
+  const isEvent = kind === 'stream' && errorCodeOf(json) === undefined;
   response.writeHead(isEvent ? 200 : status, {
     'content-type': isEvent ? 'text/event-stream' : mediaTypeOf(route),
     'pawl-replayed': 'true',

@@ -22,11 +22,7 @@ const VERSION = /^(?:0\.3|1\.\d+)(?:\.\d+)?$/;
 const CARD_MAX_AGE_S = 60;
 
 /** Answers one request. Every failure becomes an error in the caller's own dialect. */
-export async function serve(
-  runtime: Runtime,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
+export function serve(runtime: Runtime, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { method = '', url = '', headers } = request;
   const [path = '', search] = url.split(/\?(.*)/s);
   const query = new URLSearchParams(search);
@@ -40,8 +36,7 @@ export async function serve(
     tenant: '',
     version,
   };
-  let body: Buffer | undefined;
-  try {
+  const answer = async (): Promise<void> => {
     // A web page can reach a port on loopback through a name of its own, or by posting across origins.
     if (runtime.isLocal && !isFromThisMachine(headers))
       throw new Fault(
@@ -49,39 +44,43 @@ export async function serve(
         'This gateway serves only its own machine. Set its public URL to change that.',
       );
     const isRead = method === 'GET' || method === 'HEAD';
-    if (isRead && (path === '/health' || path === '/healthz')) return await serveHealth(runtime, response);
+    if (isRead && (path === '/health' || path === '/healthz')) return serveHealth(runtime, response);
     const { upstream, prefix } = upstreamAt(runtime, path);
     const below = path.slice(prefix.length) || '/';
     const publicBase = runtime.publicUrl + prefix;
     if (isRead && CARD_PATHS.includes(below))
-      return await serveCard(upstream, route.legacy, publicBase, request, response);
+      return serveCard(upstream, route.legacy, publicBase, request, response);
 
-    body = await readBody(request, runtime.limits.maxRequestBytes);
-    const asSent = { method, url: runtime.publicUrl + url, headers };
-    const { name: caller, scope } = await callerOf(upstream.callers, asSent, body);
-    const operation = recognise(await upstream.directory.endpoints(), request, below, query, body, route);
-    if (!VERSION.test(stated)) throw new Fault('VERSION_NOT_SUPPORTED', 'This gateway speaks A2A 1 and 0.3.');
-    const exchange: Exchange = {
-      runtime,
-      upstream,
-      operation,
-      agent: upstream.name,
-      route,
-      caller,
-      scope: scope.agent === upstream.name ? scope : { ...scope, agent: upstream.name },
-      credentials: { headers: forwarded(headers, upstream.callers.authenticates), query: query.toString() },
-      publicBase,
-      response,
-    };
-    await (operation.kind === 'send' || operation.kind === 'stream'
-      ? serveSend(exchange)
-      : servePass(exchange));
-  } catch (error) {
-    if (request.readableAborted) return;
-    const { id } = route.id === undefined && body ? fieldsOf(tryParse(body.toString())) : route;
-    route.id = typeof id === 'string' || typeof id === 'number' ? id : undefined;
-    fail(runtime, response, route, error);
-  }
+    const body = await readBody(request, runtime.limits.maxRequestBytes);
+    try {
+      const asSent = { method, url: runtime.publicUrl + url, headers };
+      const { name: caller, scope } = await callerOf(upstream.callers, asSent, body);
+      const operation = recognise(await upstream.directory.endpoints(), request, below, query, body, route);
+      if (!VERSION.test(stated))
+        throw new Fault('VERSION_NOT_SUPPORTED', 'This gateway speaks A2A 1 and 0.3.');
+      const { kind } = operation;
+      const exchange: Exchange = {
+        runtime,
+        upstream,
+        kind,
+        agent: upstream.name,
+        route,
+        caller,
+        scope: scope.agent === upstream.name ? scope : { ...scope, agent: upstream.name },
+        credentials: { headers: forwarded(headers, upstream.callers.authenticates), query: query.toString() },
+        publicBase,
+        response,
+      };
+      return (kind === 'send' || kind === 'stream' ? serveSend : servePass)(exchange, operation);
+    } catch (error) {
+      const id = route.id ?? fieldsOf(tryParse(body.toString())).id;
+      route.id = typeof id === 'string' || typeof id === 'number' ? id : undefined;
+      throw error;
+    }
+  };
+  return answer().catch((error: unknown) => {
+    if (!request.readableAborted) fail(runtime, response, route, error);
+  });
 }
 
 function fail(runtime: Runtime, response: ServerResponse, route: Route, error: unknown): void {

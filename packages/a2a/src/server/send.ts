@@ -8,6 +8,7 @@ import { fingerprintOf } from '../delegations/follower.ts';
 import { type DelegationRecord, keptScope, type TaskRecord } from '../delegations/records.ts';
 import { type Receipt, UNSEEN } from '../delegations/delegation.ts';
 import { Fault, writeRefusal } from '../wire/errors.ts';
+import type { Operation, Outgoing } from '../wire/operation.ts';
 import { checkPush } from '../wire/push.ts';
 import { readSend, type Send } from '../wire/send.ts';
 import { admit } from './admit.ts';
@@ -19,10 +20,10 @@ import { replay } from './replay.ts';
 const MAX_REPEAT_POLL_MS = 500;
 
 /** Serves a send or a stream: the only way in which work reaches an upstream. */
-export async function serveSend(exchange: Exchange): Promise<void> {
+export async function serveSend(exchange: Exchange, operation: Operation): Promise<void> {
   const { runtime, upstream, route, caller, scope, response } = exchange;
   const signal = closeSignal(response.req.socket);
-  const send = readSend(exchange.operation);
+  const send = readSend(operation);
   if (send.pushConfigs.length > 0) checkPush(upstream.options.pushOrigins ?? [], send.pushConfigs);
   await requireOwner(exchange, [send.taskId ?? [], send.referenceTaskIds].flat());
   if (caller && send.contextId && !(await runtime.records.claimContext(exchange, send.contextId)))
@@ -37,7 +38,8 @@ export async function serveSend(exchange: Exchange): Promise<void> {
 
   for (;;) {
     const { answer, joined } = await admit(exchange, send, call, signal);
-    if (answer.status === 'held') return run(exchange, send, { id: answer.id, input, hold, joined });
+    if (answer.status === 'held')
+      return run(exchange, send, operation.outgoing, { id: answer.id, input, hold, joined });
 
     const refusal = answer.status === 'replayed' ? undefined : answer.decision;
     let first = answer.status === 'replayed' ? (answer.value as Receipt | undefined) : undefined;
@@ -53,7 +55,7 @@ export async function serveSend(exchange: Exchange): Promise<void> {
 
 /** A repeat of a message that is still running gets its task, or waits for the end as the first caller does. */
 async function awaitFirst(
-  { runtime, operation }: Exchange,
+  { runtime, kind }: Exchange,
   send: Send,
   call: Call,
   callId: string,
@@ -66,7 +68,7 @@ async function awaitFirst(
     waitMs *= 2
   ) {
     const record = await runtime.records.delegation(callId);
-    if (record?.taskId && (!send.waits || (record.replied && operation.kind === 'send')))
+    if (record?.taskId && (!send.waits || (record.replied && kind === 'send')))
       return { taskId: record.taskId };
     await sleep(Math.min(waitMs, MAX_REPEAT_POLL_MS));
     const forecast = await runtime.guard.check(call);
@@ -84,10 +86,11 @@ async function countInput({ upstream }: Exchange, { message }: Send): Promise<Co
 async function run(
   exchange: Exchange,
   send: Send,
+  outgoing: Outgoing,
   admitted: Pick<DelegationRecord, 'id' | 'input' | 'hold' | 'joined'>,
 ): Promise<void> {
-  const { runtime, upstream, route, caller } = exchange;
-  const { taskId, contextId, message, metadata } = send;
+  const { runtime, upstream, route, caller, credentials } = exchange;
+  const { taskId, contextId, message, metadata, waits } = send;
   let task: TaskRecord | undefined;
   try {
     if (taskId !== undefined) [task] = await runtime.records.tasks(exchange, [taskId]);
@@ -113,5 +116,9 @@ async function run(
     reportedBefore: task?.reported ?? '0',
     answers: !opens && !task ? UNSEEN : task?.waitsAt,
   };
-  await runtime.delegations.run(upstream, record, task, (delegation) => forward(exchange, send, delegation));
+  const sent = upstream.client.send(outgoing, credentials);
+  // With no `await`, the message is not kept for as long as its task takes.
+  return runtime.delegations.run(upstream, record, task, (delegation) =>
+    forward(exchange, { taskId, waits }, sent, delegation),
+  );
 }

@@ -3,13 +3,13 @@ import type { Scope } from '@pawl/core';
 import type { ModelMeter } from '@pawl/cost';
 import type { Caller, Callers } from '@pawl/kit/callers';
 import { BodyTooLargeError, HttpError, isFromThisMachine, readBody } from '@pawl/kit/http';
-import { partText, type UpstreamClient, UpstreamFailure } from '@pawl/kit/upstream';
+import { partText, type Sent, type UpstreamClient, UpstreamFailure } from '@pawl/kit/upstream';
 import { type Order, readOrder } from './apis.ts';
 import type { Histories } from './histories.ts';
 import { checkQuery, headersFor } from './outgoing.ts';
 import { problemOf } from './problems.ts';
 import type { Provider } from './providers.ts';
-import { relay } from './relay.ts';
+import { type Relay, relay } from './relay.ts';
 
 const MAX_REQUEST_BYTES = 32 << 20;
 /** As long as the providers' own clients wait for a reply. */
@@ -51,7 +51,7 @@ export async function serve(
 
 async function exchange(runtime: Runtime, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { provider, callers, histories } = runtime;
-  const { method, url = '', headers } = request;
+  const { method = '', url = '', headers } = request;
 
   if (!callers.authenticates && !isFromThisMachine(headers))
     throw new HttpError(403, 'forbidden', 'A gateway with no token serves only programs on its own machine.');
@@ -78,15 +78,31 @@ async function exchange(runtime: Runtime, request: IncomingMessage, response: Se
     storedInputTokens: await histories.before(body),
     context: caller.scope,
   });
+  const outgoing = {
+    method,
+    path: runtime.pathOf(path, query),
+    headers: headersFor(headers),
+    body: order.outgoing,
+  };
+  const isGivenUp = response.destroyed || call.signal.aborted;
+  const sent = isGivenUp ? undefined : runtime.upstream.send(outgoing);
+  const onMessage = histories.after(body, runtime.onError);
+  // With no `await`, the request's body is not kept for as long as its reply takes.
+  return follow(sent, body.stream === true, {
+    call,
+    response,
+    hidesUsage,
+    apiKey: runtime.apiKey,
+    onMessage,
+  });
+}
+
+/** Relays the reply to a request that is held, and ends its call whatever happens. */
+async function follow(sent: Sent | undefined, isStream: boolean, to: Relay): Promise<void> {
+  const { call, response } = to;
   const { signal } = call;
   try {
-    if (response.destroyed || signal.aborted) throw NEVER_SENT;
-    const sent = runtime.upstream.send({
-      method: 'POST',
-      path: runtime.pathOf(path, query),
-      headers: headersFor(headers),
-      body: order.outgoing,
-    });
+    if (sent === undefined) throw NEVER_SENT;
     signal.addEventListener('abort', () => sent.abort());
     const giveUp = (): void => {
       void call.cancel();
@@ -95,19 +111,13 @@ async function exchange(runtime: Runtime, request: IncomingMessage, response: Se
     // The meter is given no signal for this, because joining two signals keeps them alive long after the call.
     response.once('close', () => {
       if (response.writableEnded) return;
-      if (body.stream) return giveUp();
+      if (isStream) return giveUp();
       // Only the whole reply tells what the model has written, which is billed whether or not anyone reads it.
       const timer = setTimeout(giveUp, UNATTENDED_MS).unref();
       const stop = (): void => clearTimeout(timer);
       sent.reply.then(stop, stop);
     });
-    await relay(await sent.reply, {
-      call,
-      response,
-      hidesUsage,
-      apiKey: runtime.apiKey,
-      onMessage: (reply) => void histories.note(body, reply)?.catch(runtime.onError),
-    });
+    await relay(await sent.reply, to);
   } catch (error) {
     const wasNeverSent = error instanceof UpstreamFailure && error.reason === 'unreachable';
     await call.fail(wasNeverSent ? problemOf(error) : error);

@@ -21,16 +21,21 @@ export class Histories {
     return key === undefined ? undefined : this.#records.update([key], (state) => state.get<number>(key));
   }
 
-  /** Takes note of a whole reply, or of an event that carries one. Gives the write, if there is one. */
-  note(request: Fields, reply: Fields): Promise<void> | undefined {
-    const { object, id, usage } = fieldsOf(reply.response ?? reply);
-    const { total_tokens } = fieldsOf(usage);
-    if (object !== 'response' || !Number.isSafeInteger(total_tokens)) return undefined;
-    const keys = [request.store !== false && id, conversationOf(request)].flatMap((one) => keyOf(one) ?? []);
-    if (keys.length === 0) return undefined;
-    return this.#records.update(keys, (state) => {
-      for (const key of keys) state.put(key, total_tokens, state.keepFor(KEEP_MS));
-    });
+  /** Gives what takes note of a request's whole reply, or of an event that carries one. */
+  after(request: Fields, onError: (error: unknown) => void): (reply: Fields) => void {
+    const [isStored, conversation] = [request.store !== false, conversationOf(request)];
+    return (reply) => {
+      const { object, id, usage } = fieldsOf(reply.response ?? reply);
+      const { total_tokens } = fieldsOf(usage);
+      if (object !== 'response' || !Number.isSafeInteger(total_tokens)) return;
+      const keys = [isStored && id, conversation].flatMap((one) => keyOf(one) ?? []);
+      if (keys.length === 0) return;
+      this.#records
+        .update(keys, (state) => {
+          for (const key of keys) state.put(key, total_tokens, state.keepFor(KEEP_MS));
+        })
+        .catch(onError);
+    };
   }
 }
 

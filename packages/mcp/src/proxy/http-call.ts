@@ -34,8 +34,11 @@ export class HttpCall {
   }
 
   async serve(message: Fields, cancel: ClientCancel): Promise<void> {
-    const { relay, context, response, viewer, reader } = this.#exchange;
-    const send = (dispatch: Dispatch): Promise<Fields> => this.#send(dispatch, message.id);
+    const { relay, upstream, headers, context, response, viewer, reader } = this.#exchange;
+    const send = (dispatch: Dispatch, body: string): Promise<Fields> => {
+      this.#sent = upstream.send({ method: 'POST', headers, body });
+      return this.#receive(this.#sent, dispatch, message.id);
+    };
     const stop = (dispatch: Dispatch): void => this.#stop(dispatch);
     const decided = await relay.call(message, { context, viewer, reader, cancel, send, stop });
     const answer = this.#rejection ?? decided;
@@ -43,10 +46,8 @@ export class HttpCall {
     else writeMessage(response, 'error' in answer ? this.#status : 200, answer, this.#headers);
   }
 
-  async #send(dispatch: Dispatch, clientId: unknown): Promise<Fields> {
-    const { upstream, headers } = this.#exchange;
-    this.#sent = upstream.send({ method: 'POST', headers, body: dispatch.text });
-    const reply = await this.#sent.reply.catch((error: UpstreamFailure) => {
+  async #receive(sent: Sent, dispatch: Dispatch, clientId: unknown): Promise<Fields> {
+    const reply = await sent.reply.catch((error: UpstreamFailure) => {
       throw error.reason === 'unreachable'
         ? new NoEffectError(error.message, { cause: error.cause, outage: true })
         : error;

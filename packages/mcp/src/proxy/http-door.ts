@@ -57,7 +57,8 @@ export class Door {
       const { message, text } = readMessage(body, allowMethods);
       id = message.id;
       checkHeaders(headers, message);
-      if (message.method === 'tools/call') return await this.#call(exchange, message);
+      // With no `await`, the body is not kept for as long as the tool takes.
+      if (message.method === 'tools/call') return this.#call(exchange, message);
       if (message.method === 'notifications/cancelled')
         this.#cancels.get(exchange.viewer + writeJson(fieldsOf(message.params).requestId))?.request();
       await passThrough(exchange, text);
@@ -94,6 +95,8 @@ export class Door {
     if (key) this.#cancels.set(key, cancel);
     try {
       await new HttpCall(exchange).serve(message, cancel);
+    } catch (error) {
+      this.#fail(exchange, message.id, error);
     } finally {
       if (key) this.#cancels.delete(key);
     }

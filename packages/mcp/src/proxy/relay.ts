@@ -20,7 +20,6 @@ const WATCH_AFTER_MS = 500;
 export interface Dispatch {
   /** Its id, and its progress token, as the server knows them. */
   id: string;
-  text: string;
   /** Prepares a notification or a request that the server sends during the call for the client. */
   screen(message: Fields): Fields;
 }
@@ -34,7 +33,7 @@ export interface Client<Context> {
   reader?: string | undefined;
   cancel: ClientCancel;
   /** Gives the server's response. It rejects with `NoEffectError` only if the tool cannot have started. */
-  send(dispatch: Dispatch): Promise<Fields>;
+  send(dispatch: Dispatch, text: string): Promise<Fields>;
   /** Tells the server to stop a call that has been sent. */
   stop(dispatch: Dispatch): void;
 }
@@ -195,7 +194,7 @@ export class Relay<Context> {
     if (cancel.isHeeded) cancel.signal.addEventListener('abort', cancelled);
     this.#filters.add(running.filter);
     try {
-      client.send(dispatch).then(resolve, reject);
+      client.send(dispatch, callText(dispatch.id, params, running)).then(resolve, reject);
       const { result, error } = await promise;
       if (error !== undefined && error !== null) throw new UpstreamError(fieldsOf(error));
       return result;
@@ -221,8 +220,18 @@ export function cancellation({ id }: Dispatch): string {
   return writeJson({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
 }
 
-function prepare(params: Fields, { idempotencyKey, filter }: ToolContext): Dispatch {
+function prepare({ _meta }: Fields, { filter }: ToolContext): Dispatch {
   const id = newCallId();
+  const { progressToken } = fieldsOf(_meta);
+  const forClient = (message: Fields): Fields => {
+    const screened = screenNotification(filter, message);
+    const sent = fieldsOf(screened.params);
+    return sent.progressToken === id ? { ...screened, params: { ...sent, progressToken } } : screened;
+  };
+  return { id, screen: forClient };
+}
+
+function callText(id: string, params: Fields, { idempotencyKey }: ToolContext): string {
   const meta = fieldsOf(params._meta);
   const { progressToken, [META.capabilities]: capabilities } = meta;
   const _meta = {
@@ -231,14 +240,8 @@ function prepare(params: Fields, { idempotencyKey, filter }: ToolContext): Dispa
     ...(progressToken !== undefined && { progressToken: id }),
     ...(capabilities !== undefined && { [META.capabilities]: withoutTasks(capabilities) }),
   };
-  const forClient = (message: Fields): Fields => {
-    const screened = screenNotification(filter, message);
-    const sent = fieldsOf(screened.params);
-    return sent.progressToken === id ? { ...screened, params: { ...sent, progressToken } } : screened;
-  };
   try {
-    const text = writeJson({ jsonrpc: '2.0', id, method: 'tools/call', params: { ...params, _meta } });
-    return { id, text, screen: forClient };
+    return writeJson({ jsonrpc: '2.0', id, method: 'tools/call', params: { ...params, _meta } });
   } catch {
     throw new NoEffectError('The call is nested too deeply. It did not run.');
   }

@@ -101,20 +101,20 @@ class Pipe implements StdioProxy {
       context: undefined,
       viewer: '',
       cancel,
-      send: (dispatch) => this.#send(dispatch),
+      send: (dispatch, text) => this.#send(dispatch, text),
       stop: (dispatch) => this.#stopCall(dispatch),
     });
     if (this.#cancels.get(request.id) === cancel) this.#cancels.delete(request.id);
     if (!cancel.isRequested) this.#tell(response);
   }
 
-  async #send(dispatch: Dispatch): Promise<Fields> {
+  async #send(dispatch: Dispatch, text: string): Promise<Fields> {
     const { stdin } = this.#server;
     if (this.#serverEnded || !stdin.writable)
       throw new NoEffectError('The server has ended. The call did not run.', { outage: true });
     const answer = Promise.withResolvers<Fields>();
     this.#waiting.set(dispatch.id, { ...answer, dispatch });
-    stdin.write(`${dispatch.text}\n`);
+    stdin.write(`${text}\n`);
     return answer.promise;
   }
 
