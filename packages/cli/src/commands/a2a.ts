@@ -4,7 +4,8 @@ import { type Command, Option } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { FileError, parseFile } from '../shared/files.ts';
 import { gatewayFlags, type GatewayFlags, serveUntilSignal, withGateway } from '../shared/gateway.ts';
-import { policyOption, price, storeOption } from '../shared/options.ts';
+import { policyOption, storeOption } from '../shared/options.ts';
+import { price } from '../shared/parsers.ts';
 
 interface Flags extends GatewayFlags {
   publicUrl?: string;

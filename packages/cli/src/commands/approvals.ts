@@ -2,11 +2,25 @@ import type { Approval } from '@pawl/core';
 import type { Command } from 'commander';
 import { CliError } from '../shared/failure.ts';
 import { costText, relative, scopeText, time } from '../shared/format.ts';
-import { addSignatureOptions, costs, data, signatureFrom, type SignatureOptions } from '../shared/inputs.ts';
-import { addListOptions, type ListOptions, queryFrom } from '../shared/list-options.ts';
-import { addStoreOptions, operate, type StoreOptions } from '../shared/operate.ts';
+import {
+  addListOptions,
+  addSignatureOptions,
+  addStoreOptions,
+  type ListOptions,
+  queryFrom,
+  signatureFrom,
+  type SignatureOptions,
+  type StoreOptions,
+} from '../shared/options.ts';
+import { costs, data } from '../shared/parsers.ts';
 import { sayFields, sayTable } from '../shared/table.ts';
-import { jsonLines, note, say } from '../shared/terminal.ts';
+import { jsonLines, note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
+
+interface AnswerOptions extends StoreOptions, SignatureOptions {
+  args?: { value: unknown };
+  cost?: Record<string, string>;
+}
 
 /** `pawl approvals`. */
 export function list(command: Command): void {
@@ -17,23 +31,13 @@ export function list(command: Command): void {
     async (id: string | undefined, options: StoreOptions & ListOptions & { approved?: true }) => {
       if (id === undefined) {
         const status = options.approved ? 'approved' : 'pending';
-        await operate(
-          options,
-          (admin) => admin.approvals({ status, ...queryFrom(options) }),
-          (approvals) => showAll(approvals, status),
-        );
-        return;
+        const all = await withAdmin(options, (admin) => admin.approvals({ status, ...queryFrom(options) }));
+        return options.json ? sayJson(all) : showAll(all, status);
       }
-      await operate(
-        options,
-        async (admin) => {
-          const approval = await admin.approval(id);
-          if (approval === undefined)
-            throw new CliError('There is no request with that id. pawl approvals lists the pending ones.');
-          return approval;
-        },
-        showOne,
-      );
+      const approval = await withAdmin(options, (admin) => admin.approval(id));
+      if (approval === undefined)
+        throw new CliError('There is no request with that id. pawl approvals lists the pending ones.');
+      return options.json ? sayJson(approval) : showOne(approval);
     },
   );
 }
@@ -53,28 +57,21 @@ export function reject(command: Command): void {
 
 function answer(command: Command, verb: 'approve' | 'reject'): void {
   addStoreOptions(addSignatureOptions(command.argument('<id>', 'the request')), 'needs policy').action(
-    async (
-      id: string,
-      options: StoreOptions & SignatureOptions & { args?: { value: unknown }; cost?: Record<string, string> },
-    ) => {
+    async (id: string, options: AnswerOptions) => {
       const given = { ...signatureFrom(options), args: options.args?.value, cost: options.cost };
-      await operate(
-        options,
-        (admin) => admin[verb](id, given),
-        (approval) => {
-          const { status, tool, cost, scope, approvers, approvals, expiresAt } = approval;
-          const call = [tool, costText(cost), scopeText(scope)].filter(Boolean).join(', ');
-          if (status === 'rejected') say(`Rejected: ${call}.`);
-          else if (status === 'pending')
-            say(`Recorded ${approvals.length} of ${approvers} approvals: ${call}.`);
-          else
-            say(
-              `Approved: ${call}.`,
-              `A worker runs it once, or the agent does if it repeats the call. The approval expires ${relative(expiresAt)}.`,
-            );
-        },
-      );
+      const approval = await withAdmin(options, (admin) => admin[verb](id, given));
+      return options.json ? sayJson(approval) : showAnswered(approval);
     },
+  );
+}
+
+function showAnswered({ status, tool, cost, scope, approvers, approvals, expiresAt }: Approval): void {
+  const call = [tool, costText(cost), scopeText(scope)].filter(Boolean).join(', ');
+  if (status === 'rejected') return say(`Rejected: ${call}.`);
+  if (status === 'pending') return say(`Recorded ${approvals.length} of ${approvers} approvals: ${call}.`);
+  say(
+    `Approved: ${call}.`,
+    `A worker runs it once, or the agent does if it repeats the call. The approval expires ${relative(expiresAt)}.`,
   );
 }
 
@@ -84,29 +81,16 @@ function showAll(approvals: readonly Approval[], status: 'pending' | 'approved')
       status === 'pending' ? 'No request is waiting for approval.' : 'No approved call is waiting to run.',
     );
   sayTable(
-    approvals.map(
-      ({
-        id,
-        tool,
-        cost,
-        scope,
-        rules,
-        approvers,
-        approvals: given,
-        expiresAt,
-        earlierRejection,
-        refusal,
-      }) => ({
-        id,
-        tool,
-        cost: costText(cost),
-        scope: scopeText(scope),
-        rule: rules.join(', '),
-        approvals: approvers > 1 ? `${given.length} of ${approvers}` : undefined,
-        expires: relative(expiresAt),
-        note: refusal?.code ?? (earlierRejection && 'rejected before'),
-      }),
-    ),
+    approvals.map((one) => ({
+      id: one.id,
+      tool: one.tool,
+      cost: costText(one.cost),
+      scope: scopeText(one.scope),
+      rule: one.rules.join(', '),
+      approvals: one.approvers > 1 ? `${one.approvals.length} of ${one.approvers}` : undefined,
+      expires: relative(one.expiresAt),
+      note: one.refusal?.code ?? (one.earlierRejection && 'rejected before'),
+    })),
   );
   note('pawl approvals ID shows the exact arguments.');
 }

@@ -4,19 +4,21 @@ import { count } from '@pawl/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { cellsOf, rowOf } from '../shared/events.ts';
 import { CliError, EXIT } from '../shared/failure.ts';
-import { addPeriodOptions, addScopeOptions, named, scopeFrom, type ScopeOptions } from '../shared/inputs.ts';
 import {
   addAuditOptions,
-  clearProgress,
-  counted,
-  operate,
+  addPeriodOptions,
+  addScopeOptions,
+  scopeFrom,
+  type ScopeOptions,
   type StoreOptions,
-  withAdmin,
-} from '../shared/operate.ts';
-import { integer } from '../shared/options.ts';
+} from '../shared/options.ts';
 import { writeRows } from '../shared/output.ts';
+import { integer, named } from '../shared/parsers.ts';
+import { clearProgress, counted } from '../shared/progress.ts';
+import { shutdownSignal } from '../shared/shutdown.ts';
 import { sayTable } from '../shared/table.ts';
-import { note, say } from '../shared/terminal.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 type FilterOptions = StoreOptions &
   ScopeOptions &
@@ -32,16 +34,12 @@ export function audit(command: Command): void {
     .action(async (words: string[], options: FilterOptions & { limit: number; follow?: true }) => {
       const filter = filterFrom(words, options);
       if (options.follow) return withAdmin(options, (admin) => follow(admin, filter, options));
-      await operate(
-        options,
-        (admin) => latest(admin, filter, options.limit),
-        (events) => {
-          if (events.length === 0) return say('No event matches.');
-          sayTable(events.map(rowOf));
-          if (events.length === options.limit)
-            note(`The latest ${events.length}. Use --limit for more, or pawl export for all.`);
-        },
-      );
+      const events = await withAdmin(options, (admin) => latest(admin, { ...filter, limit: options.limit }));
+      if (options.json) return sayJson(events);
+      if (events.length === 0) return say('No event matches.');
+      sayTable(events.map(rowOf));
+      if (events.length === options.limit)
+        note(`The latest ${events.length}. Use --limit for more, or pawl export for all.`);
     });
 }
 
@@ -103,29 +101,12 @@ function eventTypes(text: string, earlier: string[] = []): string[] {
 
 function filterFrom(words: readonly string[], options: FilterOptions): AuditFilter {
   const { type, id, tool, rule, code, shadow, since, until } = options;
-  return {
-    type,
-    id,
-    tool,
-    rule,
-    code,
-    shadow,
-    since,
-    until,
-    scope: scopeFrom(options),
-    search: words.join(' '),
-  };
+  const search = words.join(' ');
+  return { type, id, tool, rule, code, shadow, since, until, search, scope: scopeFrom(options) };
 }
 
-async function latest(
-  admin: Admin,
-  filter: AuditFilter,
-  limit: number,
-  cursor?: string,
-): Promise<AuditEvent[]> {
-  const events: AuditEvent[] = [];
-  for await (const event of admin.audit({ ...filter, reverse: true, limit, cursor })) events.push(event);
-  return events.reverse();
+async function latest(admin: Admin, filter: AuditFilter): Promise<AuditEvent[]> {
+  return (await Array.fromAsync(admin.audit({ ...filter, reverse: true }))).reverse();
 }
 
 async function follow(
@@ -139,10 +120,8 @@ async function follow(
       json ? JSON.stringify(event) : [at, type.padEnd(9), ...Object.values(rest)].filter(Boolean).join('  '),
     );
   };
-  // Loaded here, since it brings node:http with it.
-  const { shutdownSignal } = await import('../shared/shutdown.ts');
   const cursor = await admin.auditEnd();
-  const earlier = await latest(admin, filter, limit, cursor);
+  const earlier = await latest(admin, { ...filter, limit, cursor });
   clearProgress();
   const stop = new AbortController();
   void shutdownSignal().then(() => stop.abort());

@@ -3,11 +3,20 @@ import { count } from '@pawl/kit';
 import { type Command, Option } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { costText, relative, scopeText } from '../shared/format.ts';
-import { addSignatureOptions, costs, data, signatureFrom, type SignatureOptions } from '../shared/inputs.ts';
-import { addListOptions, type ListOptions, queryFrom } from '../shared/list-options.ts';
-import { addStoreOptions, operate, type StoreOptions } from '../shared/operate.ts';
+import {
+  addListOptions,
+  addSignatureOptions,
+  addStoreOptions,
+  type ListOptions,
+  queryFrom,
+  signatureFrom,
+  type SignatureOptions,
+  type StoreOptions,
+} from '../shared/options.ts';
+import { costs, data } from '../shared/parsers.ts';
 import { sayTable } from '../shared/table.ts';
-import { note, say } from '../shared/terminal.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 interface ResolveOptions extends StoreOptions, SignatureOptions {
   happened?: true;
@@ -20,11 +29,10 @@ interface ResolveOptions extends StoreOptions, SignatureOptions {
 export function calls(command: Command): void {
   addStoreOptions(addListOptions(command), 'no policy').action(
     async (options: StoreOptions & ListOptions) => {
-      await operate(
-        options,
-        (admin) => admin.openCalls({ ...queryFrom(options), state: ['running', 'suspended'] }),
-        (found) => (found.length === 0 ? say('No call is running.') : sayTable(found.map(rowOf))),
-      );
+      const query = { ...queryFrom(options), state: ['running', 'suspended'] } as const;
+      const found = await withAdmin(options, (admin) => admin.openCalls(query));
+      if (options.json) return sayJson(found);
+      return found.length === 0 ? say('No call is running.') : sayTable(found.map(rowOf));
     },
   );
 }
@@ -34,17 +42,14 @@ export function unknown(command: Command): void {
   addStoreOptions(addListOptions(command), 'no policy')
     .option('--all', 'list running and suspended calls too')
     .action(async (options: StoreOptions & ListOptions & { all?: true }) => {
-      await operate(
-        options,
-        (admin) => admin[options.all ? 'openCalls' : 'unknown'](queryFrom(options)),
-        (found) => {
-          if (found.length === 0) return say(options.all ? 'No call is open.' : 'No outcome is unknown.');
-          sayTable(
-            found.map((call) => ({ ...rowOf(call), 'look for': call.reference ?? call.idempotencyKey })),
-          );
-          note('Check with the provider, then: pawl resolve ID --happened, or --did-not-happen.');
-        },
+      const query = queryFrom(options);
+      const found = await withAdmin(options, (admin) =>
+        options.all ? admin.openCalls(query) : admin.unknown(query),
       );
+      if (options.json) return sayJson(found);
+      if (found.length === 0) return say(options.all ? 'No call is open.' : 'No outcome is unknown.');
+      sayTable(found.map((call) => ({ ...rowOf(call), 'look for': call.reference ?? call.idempotencyKey })));
+      note('Check with the provider, then: pawl resolve ID --happened, or --did-not-happen.');
     });
 }
 
@@ -71,19 +76,10 @@ export function resolve(command: Command): void {
       const finding: Finding = options.happened
         ? { happened: true, cost: options.cost, ...options.value }
         : { happened: false };
-      await operate(
-        options,
-        (admin) =>
-          admin
-            .resolve(id, { ...finding, ...signatureFrom(options) })
-            .then(() => ({ id, happened: finding.happened })),
-        ({ happened }) =>
-          say(
-            happened
-              ? 'Resolved: it happened. It is charged, and will not run again.'
-              : 'Resolved: it did not happen. Its hold is free, and it may run again.',
-          ),
-      );
+      await withAdmin(options, (admin) => admin.resolve(id, { ...finding, ...signatureFrom(options) }));
+      if (options.json) sayJson({ id, happened: finding.happened });
+      else if (finding.happened) say('Resolved: it happened. It is charged, and will not run again.');
+      else say('Resolved: it did not happen. Its hold is free, and it may run again.');
     },
   );
 }
@@ -92,16 +88,15 @@ async function resolveMany(ids: readonly string[], options: ResolveOptions): Pro
   if (options.cost || options.value)
     throw new CliError('--cost and --value are for one call at a time.', EXIT.usage);
   const happened = options.happened === true;
-  const { refused } = await operate(
-    options,
-    (admin) => admin.resolveAll(ids, { happened, ...signatureFrom(options) }),
-    (result) =>
-      say(
-        `Resolved ${count(result.resolved.length, 'call')} that ${happened ? 'happened' : 'did not happen'}.`,
-        result.refused.map(({ id, message }) => `${id}: ${message}`),
-      ),
+  const result = await withAdmin(options, (admin) =>
+    admin.resolveAll(ids, { happened, ...signatureFrom(options) }),
   );
-  if (refused.length > 0) process.exitCode = EXIT.refused;
+  if (result.refused.length > 0) process.exitCode = EXIT.refused;
+  if (options.json) return sayJson(result);
+  say(
+    `Resolved ${count(result.resolved.length, 'call')} that ${happened ? 'happened' : 'did not happen'}.`,
+    result.refused.map(({ id, message }) => `${id}: ${message}`),
+  );
 }
 
 function rowOf(call: OpenCall): Record<string, string | undefined> {

@@ -4,19 +4,19 @@ import { rowOf } from '../shared/events.ts';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { costText, scopeText } from '../shared/format.ts';
 import {
+  addAuditOptions,
   addScopeOptions,
   addSignatureOptions,
-  costs,
-  instant,
-  named,
   scopeFrom,
   type ScopeOptions,
   signatureFrom,
   type SignatureOptions,
-} from '../shared/inputs.ts';
-import { addAuditOptions, operate, type StoreOptions } from '../shared/operate.ts';
+  type StoreOptions,
+} from '../shared/options.ts';
+import { costs, instant, named } from '../shared/parsers.ts';
 import { sayFields, sayTable } from '../shared/table.ts';
-import { jsonLines, say } from '../shared/terminal.ts';
+import { jsonLines, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 type Signing = StoreOptions & SignatureOptions;
 type Costed = Signing & { cost: Record<string, string> };
@@ -37,16 +37,13 @@ export function call(command: Command): void {
       options: StoreOptions & { tool?: string; key?: string[]; tenant?: string },
     ) => {
       const { tool, key, tenant } = options;
-      const name = id === undefined ? tool && key && { tool, key, tenant } : !(tool ?? key ?? tenant) && id;
-      if (!name) throw new CliError('Give an id, or else --tool and --key.', EXIT.usage);
-      const found = (story: Story | undefined): Story => {
-        if (story) return story;
-        throw new CliError(
-          'Nothing is known of that action. Its tool, key and tenant have to be exact.',
-          EXIT.refused,
-        );
-      };
-      await operate(options, (admin) => admin.call(name).then(found), showStory);
+      const name = id ?? (tool && key && { tool, key, tenant });
+      if (!name || (id && (tool ?? key ?? tenant)))
+        throw new CliError('Give an id, or else --tool and --key.', EXIT.usage);
+      const story = await withAdmin(options, (admin) => admin.call(name));
+      if (story === undefined)
+        throw new CliError('Nothing is known of that action. Its tool, key and tenant have to be exact.');
+      return options.json ? sayJson(story) : showStory(story);
     },
   );
 }
@@ -59,11 +56,8 @@ export function correct(command: Command): void {
   addAuditOptions(addSignatureOptions(command), 'needs policy').action(
     async (id: string, options: Costed) => {
       const { cost } = options;
-      await operate(
-        options,
-        (admin) => admin.correct(id, { cost, ...signatureFrom(options) }).then(() => ({ id, cost })),
-        () => say(`Corrected to ${costText(cost)}.`),
-      );
+      await withAdmin(options, (admin) => admin.correct(id, { cost, ...signatureFrom(options) }));
+      return options.json ? sayJson({ id, cost }) : say(`Corrected to ${costText(cost)}.`);
     },
   );
 }
@@ -72,11 +66,9 @@ export function correct(command: Command): void {
 export function reopen(command: Command): void {
   addAuditOptions(addSignatureOptions(command.argument('<id>', 'the call')), 'needs policy').action(
     async (id: string, options: Signing) => {
-      await operate(
-        options,
-        (admin) => admin.reopen(id, signatureFrom(options)).then(() => ({ id })),
-        () => say('Reopened: it did not happen. Its charge is gone, and it may run again.'),
-      );
+      await withAdmin(options, (admin) => admin.reopen(id, signatureFrom(options)));
+      if (options.json) return sayJson({ id });
+      say('Reopened: it did not happen. Its charge is gone, and it may run again.');
     },
   );
 }
@@ -92,14 +84,9 @@ export function adjust(command: Command): void {
     async (options: Costed & ScopeOptions & { tool?: string; at?: number; id?: string }) => {
       const { cost, tool, at, id } = options;
       const adjustment = { cost, tool, at, id, scope: scopeFrom(options), ...signatureFrom(options) };
-      await operate(
-        options,
-        async (admin) => ({ added: await admin.adjust(adjustment), cost }),
-        ({ added }) =>
-          say(
-            added ? `Adjusted by ${costText(cost)}.` : 'That adjustment was made before. Nothing was added.',
-          ),
-      );
+      const added = await withAdmin(options, (admin) => admin.adjust(adjustment));
+      if (options.json) return sayJson({ added, cost });
+      say(added ? `Adjusted by ${costText(cost)}.` : 'That adjustment was made before. Nothing was added.');
     },
   );
 }

@@ -2,12 +2,18 @@ import { userInfo } from 'node:os';
 import { serveConsole } from '@pawl/console';
 import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
-import { byOption } from '../shared/inputs.ts';
-import { type StoreOptions, withAdmin } from '../shared/operate.ts';
-import { integer, ledgerOption, recordedPolicyOption, storeOption } from '../shared/options.ts';
+import {
+  byOption,
+  ledgerOption,
+  recordedPolicyOption,
+  storeOption,
+  type StoreOptions,
+} from '../shared/options.ts';
+import { integer } from '../shared/parsers.ts';
 import { withoutSecrets } from '../shared/secrets.ts';
-import { note, say } from '../shared/terminal.ts';
 import { shutdownSignal } from '../shared/shutdown.ts';
+import { note, say } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 /** `pawl console`. */
 export function define(command: Command): void {

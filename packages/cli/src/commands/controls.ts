@@ -1,19 +1,21 @@
-import type { Pause, PauseTarget } from '@pawl/core';
+import type { OpenBreaker, Pause, PauseTarget } from '@pawl/core';
 import { type Command, Option } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { relative, scopeText } from '../shared/format.ts';
 import {
   addScopeOptions,
   addSignatureOptions,
-  named,
+  addStoreOptions,
   scopeFrom,
   type ScopeOptions,
   signatureFrom,
   type SignatureOptions,
-} from '../shared/inputs.ts';
-import { addStoreOptions, operate, type StoreOptions } from '../shared/operate.ts';
+  type StoreOptions,
+} from '../shared/options.ts';
+import { named } from '../shared/parsers.ts';
 import { sayTable } from '../shared/table.ts';
-import { note, say } from '../shared/terminal.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 type Options = StoreOptions & ScopeOptions & SignatureOptions;
 type TargetOptions = Options & { all?: true } & Partial<Record<keyof typeof ABOUT_THE_CALL, string>>;
@@ -35,24 +37,16 @@ export function pause(command: Command): void {
     .action(async (options: TargetOptions & { abort?: true; force?: true }) => {
       const target = targetFrom(options);
       const { abort, force } = options;
-      await operate(
-        options,
-        async (admin) => ({
-          target,
-          changed: await admin.pause(target, { ...signatureFrom(options), abort, force }),
-          // The pause is set by now, so a failure to describe it is not the command's.
-          matches: await admin.matches(target).catch(() => undefined),
-        }),
-        ({ changed, matches }) => {
-          const running = abort ? 'are being aborted' : 'will finish, unless you add --abort';
-          say(
-            changed
-              ? `Paused ${targetText(target)}. Calls that are running ${running}.`
-              : `Already paused: ${targetText(target)}.`,
-          );
-          if (matches) say(matches.summary);
-        },
-      );
+      const { changed, matches } = await withAdmin(options, async (admin) => ({
+        changed: await admin.pause(target, { ...signatureFrom(options), abort, force }),
+        // The pause is set by now, so a failure to describe it is not the command's.
+        matches: await admin.matches(target).catch(() => undefined),
+      }));
+      if (options.json) return sayJson({ target, changed, matches });
+      const running = abort ? 'are being aborted' : 'will finish, unless you add --abort';
+      if (changed) say(`Paused ${targetText(target)}. Calls that are running ${running}.`);
+      else say(`Already paused: ${targetText(target)}.`);
+      if (matches) say(matches.summary);
     });
 }
 
@@ -60,18 +54,13 @@ export function pause(command: Command): void {
 export function resume(command: Command): void {
   addTargetOptions(command).action(async (options: TargetOptions) => {
     const target = targetFrom(options);
-    await operate(
-      options,
-      async (admin) => {
-        if (await admin.resume(target, signatureFrom(options)))
-          return { target, pauses: await admin.pauses() };
-        throw new CliError(`There is no pause on exactly ${targetText(target)}. pawl pauses lists them.`);
-      },
-      ({ pauses: left }) => {
-        say(`Resumed ${targetText(target)}.`);
-        if (left.length > 0) note(`Other pauses are still set (${left.length}). pawl pauses lists them.`);
-      },
-    );
+    const left = await withAdmin(options, async (admin) => {
+      if (await admin.resume(target, signatureFrom(options))) return admin.pauses();
+      throw new CliError(`There is no pause on exactly ${targetText(target)}. pawl pauses lists them.`);
+    });
+    if (options.json) return sayJson({ target, pauses: left });
+    say(`Resumed ${targetText(target)}.`);
+    if (left.length > 0) note(`Other pauses are still set (${left.length}). pawl pauses lists them.`);
   });
 }
 
@@ -85,41 +74,36 @@ export function pauses(command: Command): void {
     reason,
   });
   addStoreOptions(command, 'no policy').action(async (options: StoreOptions) => {
-    await operate(
-      options,
-      (admin) => admin.pauses(),
-      (all) => (all.length === 0 ? say('Nothing is paused.') : sayTable(all.map(row))),
-    );
+    const all = await withAdmin(options, (admin) => admin.pauses());
+    if (options.json) return sayJson(all);
+    return all.length === 0 ? say('Nothing is paused.') : sayTable(all.map(row));
   });
 }
 
 /** `pawl breakers`. */
 export function breakers(command: Command): void {
+  const nextProbe = (at: number): string => (at > Date.now() ? relative(at) : 'the next call');
+  const row = ({
+    kind,
+    rule,
+    scope,
+    openUntil,
+    message,
+  }: OpenBreaker): Record<string, string | undefined> => ({
+    kind: kind === 'job' ? 'halted job' : kind,
+    rule,
+    scope: scopeText(scope),
+    'next probe': openUntil === undefined ? undefined : nextProbe(openUntil),
+    why: message,
+  });
   addStoreOptions(addScopeOptions(command), 'no policy').action(
     async (options: StoreOptions & ScopeOptions) => {
-      await operate(
-        options,
-        (admin) => admin.breakers({ scope: scopeFrom(options) }),
-        (open) => {
-          const among = scopeText(scopeFrom(options));
-          if (open.length === 0)
-            return say(`No breaker is open, and no job is halted${among && `, with ${among}`}.`);
-          sayTable(
-            open.map(({ kind, rule, scope, openUntil, message }) => ({
-              kind: kind === 'job' ? 'halted job' : kind,
-              rule,
-              scope: scopeText(scope),
-              'next probe':
-                openUntil === undefined
-                  ? undefined
-                  : openUntil > Date.now()
-                    ? relative(openUntil)
-                    : 'the next call',
-              why: message,
-            })),
-          );
-        },
-      );
+      const scope = scopeFrom(options);
+      const open = await withAdmin(options, (admin) => admin.breakers({ scope }));
+      if (options.json) return sayJson(open);
+      if (open.length > 0) return sayTable(open.map(row));
+      const among = scopeText(scope);
+      say(`No breaker is open, and no job is halted${among && `, with ${among}`}.`);
     },
   );
 }
@@ -131,14 +115,10 @@ export function reset(command: Command): void {
   addStoreOptions(addSignatureOptions(addScopeOptions(command)), 'needs policy').action(
     async (rule: string, options: Options & { force?: true }) => {
       const scope = scopeFrom(options);
-      await operate(
-        options,
-        (admin) =>
-          admin
-            .reset(rule, scope, { ...signatureFrom(options), force: options.force })
-            .then(() => ({ rule, scope })),
-        () => say(`Reset ${rule} for ${scopeText(scope) || 'everyone'}.`),
-      );
+      const how = { ...signatureFrom(options), force: options.force };
+      await withAdmin(options, (admin) => admin.reset(rule, scope, how));
+      if (options.json) return sayJson({ rule, scope });
+      say(`Reset ${rule} for ${scopeText(scope) || 'everyone'}.`);
     },
   );
 }

@@ -4,9 +4,9 @@ import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { readPolicy } from '../shared/files.ts';
 import { costText, scopeText, span } from '../shared/format.ts';
-import { addScopeOptions, data, named, scopeFrom, type ScopeOptions } from '../shared/inputs.ts';
-import { openStore } from '../shared/open-store.ts';
-import { jsonOption, pairs, storeOption } from '../shared/options.ts';
+import { withOptionalStore } from '../shared/open-store.ts';
+import { addScopeOptions, jsonOption, scopeFrom, type ScopeOptions, storeOption } from '../shared/options.ts';
+import { data, named, pairs } from '../shared/parsers.ts';
 import { sayFields, sayTable } from '../shared/table.ts';
 import { heading, say, sayJson } from '../shared/terminal.ts';
 
@@ -37,24 +37,17 @@ export function define(command: Command): void {
           throw new CliError('To explain one call, name its --tool.', EXIT.usage);
         return showPolicy(policy, json);
       }
-      const call = {
-        tool,
-        args: args?.value ?? {},
-        scope: scopeFrom(options),
-        cost,
-        key,
-        resource,
-        recipient,
-        category,
-      };
-      const opened =
-        options.store === undefined ? undefined : await openStore(options.store, { create: false });
-      const explanation = await explainCall(policy, call, opened?.store).finally(() => opened?.close());
+      const given = { cost, key, resource, recipient, category };
+      const call = { tool, args: args?.value ?? {}, scope: scopeFrom(options), ...given };
+      const { label, ...explanation } = await withOptionalStore(options.store, async (opened) => ({
+        ...(await explainCall(policy, call, opened?.store)),
+        label: opened?.label,
+      }));
       // A stored result belongs to the call's user.
       const forecast =
         explanation.forecast.status === 'replayed' ? { status: 'replayed' } : explanation.forecast;
       if (json) sayJson({ ...explanation, forecast });
-      else showCall(explanation, opened?.label);
+      else showCall(explanation, label);
     });
 }
 

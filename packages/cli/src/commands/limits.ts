@@ -3,18 +3,20 @@ import { count } from '@pawl/kit';
 import type { Command } from 'commander';
 import { relative, scopeText } from '../shared/format.ts';
 import {
+  addAuditOptions,
   addScopeOptions,
   addSignatureOptions,
-  amount,
+  addStoreOptions,
   scopeFrom,
   type ScopeOptions,
   signatureFrom,
   type SignatureOptions,
-} from '../shared/inputs.ts';
-import { addAuditOptions, addStoreOptions, operate, type StoreOptions } from '../shared/operate.ts';
-import { integer } from '../shared/options.ts';
+  type StoreOptions,
+} from '../shared/options.ts';
+import { amount, integer } from '../shared/parsers.ts';
 import { sayTable } from '../shared/table.ts';
-import { note, say } from '../shared/terminal.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 const BAR_WIDTH = 16;
 const CREDITS_SHOWN = 5;
@@ -26,18 +28,13 @@ export function usage(command: Command): void {
   addAuditOptions(addScopeOptions(command.argument('[rule]', 'one limit')), 'needs policy')
     .option('--limit <n>', 'how many to show, fullest first', integer(1), 50)
     .action(async (rule: string | undefined, options: StoreOptions & ScopeOptions & { limit: number }) => {
-      await operate(
-        options,
-        (admin) => find(admin, rule, scopeFrom(options), options.limit),
-        ({ rows, total }) => {
-          if (total === 0) return say('No counter matches. One appears when a call first uses its limit.');
-          show(...rows);
-          if (total > rows.length)
-            note(
-              `The fullest ${rows.length} of ${count(total, 'counter')}. Use --limit or a filter for others.`,
-            );
-        },
-      );
+      const scope = scopeFrom(options);
+      const { rows, total } = await withAdmin(options, (admin) => find(admin, rule, scope, options.limit));
+      if (options.json) return sayJson({ rows, total });
+      if (total === 0) return say('No counter matches. One appears when a call first uses its limit.');
+      show(rows);
+      if (total > rows.length)
+        note(`The fullest ${rows.length} of ${count(total, 'counter')}. Use --limit or a filter for others.`);
     });
 }
 
@@ -49,7 +46,7 @@ export function override(command: Command): void {
     .option('--for <duration>', 'how long it lasts, such as 24h; the default is for good');
   addChangeOptions(command).action(async (rule: string, max: string, options: Change & { for?: string }) => {
     const input = { max: max === 'none' ? null : max, ttl: options.for, ...signatureFrom(options) };
-    await operate(options, (admin) => admin.override(rule, scopeFrom(options), input), show);
+    await change(options, (admin) => admin.override(rule, scopeFrom(options), input));
   });
 }
 
@@ -63,7 +60,7 @@ export function topUp(command: Command): void {
   addChangeOptions(command).action(
     async (rule: string, extra: string, options: Change & { id?: string; for?: string }) => {
       const input = { amount: extra, id: options.id, ttl: options.for, ...signatureFrom(options) };
-      await operate(options, (admin) => admin.topUp(rule, scopeFrom(options), input), show);
+      await change(options, (admin) => admin.topUp(rule, scopeFrom(options), input));
     },
   );
 }
@@ -73,12 +70,17 @@ export function revoke(command: Command): void {
   command.argument('<rule>', 'the limit').argument('<id>', "the top-up's id, as pawl usage shows it");
   addChangeOptions(command).action(async (rule: string, id: string, options: Change) => {
     const signed = signatureFrom(options);
-    await operate(options, (admin) => admin.revokeTopUp(rule, scopeFrom(options), id, signed), show);
+    await change(options, (admin) => admin.revokeTopUp(rule, scopeFrom(options), id, signed));
   });
 }
 
 function addChangeOptions(command: Command): Command {
   return addStoreOptions(addSignatureOptions(addScopeOptions(command)), 'needs policy');
+}
+
+async function change(options: StoreOptions, work: (admin: Admin) => Promise<Usage>): Promise<void> {
+  const changed = await withAdmin(options, work);
+  return options.json ? sayJson(changed) : show([changed]);
 }
 
 /** A rule with its whole scope names one counter, which is shown even if it has never been used. */
@@ -96,7 +98,7 @@ async function find(
   return admin.usagePage({ rule, scope, limit });
 }
 
-function show(...rows: Usage[]): void {
+function show(rows: readonly Usage[]): void {
   sayTable(
     rows.map((row) => ({
       rule: row.rule,

@@ -4,7 +4,8 @@ import { type Command, Option } from 'commander';
 import { startModelGateway } from '../llm/gateway.ts';
 import { PROVIDERS } from '../llm/providers.ts';
 import { gatewayFlags, type GatewayFlags, serveUntilSignal, withGateway } from '../shared/gateway.ts';
-import { integer, pairs, policyOption, price, storeOption } from '../shared/options.ts';
+import { policyOption, storeOption } from '../shared/options.ts';
+import { integer, pairs, price } from '../shared/parsers.ts';
 
 interface Flags extends GatewayFlags {
   provider: keyof typeof PROVIDERS;

@@ -18,9 +18,10 @@ import {
   serveUntilSignal,
   withGateway,
 } from '../shared/gateway.ts';
-import { integer, policyOption, storeOption } from '../shared/options.ts';
-import { note } from '../shared/terminal.ts';
+import { policyOption, storeOption } from '../shared/options.ts';
+import { integer } from '../shared/parsers.ts';
 import { shutdownSignal } from '../shared/shutdown.ts';
+import { note } from '../shared/terminal.ts';
 
 const DAY_S = 86_400;
 const EPILOGUE = `

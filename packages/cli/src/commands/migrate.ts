@@ -1,7 +1,7 @@
 import { migrateStore } from '@pawl/core';
 import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
-import { openStore } from '../shared/open-store.ts';
+import { withStore } from '../shared/open-store.ts';
 import { jsonOption, storeOption } from '../shared/options.ts';
 import { parseStoreUrl } from '../shared/store-url.ts';
 import { say, sayJson } from '../shared/terminal.ts';
@@ -22,9 +22,9 @@ export function define(command: Command): void {
         return;
       }
       if (store === undefined) throw new CliError('Name the store with --store, or pass --sql.', EXIT.usage);
-      const { store: opened, label, close } = await openStore(store, { create: true });
-      await migrateStore(opened).finally(close);
-      if (json) sayJson({ store: label, ready: true });
-      else say(`${label} is ready.`);
+      await withStore(store, { create: true }, async (opened) => {
+        await migrateStore(opened.store);
+        return json ? sayJson({ store: opened.label, ready: true }) : say(`${opened.label} is ready.`);
+      });
     });
 }

@@ -1,24 +1,27 @@
 import type { Loss } from '@pawl/core';
 import type { Command } from 'commander';
-import { addSignatureOptions, signatureFrom, type SignatureOptions } from '../shared/inputs.ts';
-import { lossText } from '../shared/losses.ts';
-import { addStoreOptions, operate, type StoreOptions } from '../shared/operate.ts';
-import { say } from '../shared/terminal.ts';
+import { lossText } from '../shared/format.ts';
+import {
+  addSignatureOptions,
+  addStoreOptions,
+  signatureFrom,
+  type SignatureOptions,
+  type StoreOptions,
+} from '../shared/options.ts';
+import { say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 /** `pawl recover`. */
 export function define(command: Command): void {
   addSignatureOptions(addStoreOptions(command, 'no policy')).action(
     async (options: StoreOptions & SignatureOptions) => {
-      await operate(
-        options,
-        async (admin) => ({ accepted: await admin.recover(signatureFrom(options)) }),
-        show,
-      );
+      const accepted = await withAdmin(options, (admin) => admin.recover(signatureFrom(options)));
+      return options.json ? sayJson({ accepted }) : show(accepted);
     },
   );
 }
 
-function show({ accepted }: { accepted: Loss[] }): void {
+function show(accepted: readonly Loss[]): void {
   if (accepted.length === 0)
     return say(
       'No process has noticed a loss. One that finds data missing from before now will record that, and go on.',

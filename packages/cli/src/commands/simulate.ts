@@ -1,4 +1,3 @@
-import { open } from 'node:fs/promises';
 import type { AuditEvent } from '@pawl/core';
 import { type Change, simulate, type Simulation } from '@pawl/core/tooling';
 import { count } from '@pawl/kit';
@@ -6,11 +5,13 @@ import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { readPolicy } from '../shared/files.ts';
 import { costText, time } from '../shared/format.ts';
-import { addPeriodOptions } from '../shared/inputs.ts';
-import { clearProgress, counted, withAdmin } from '../shared/operate.ts';
-import { integer, jsonOption, ledgerOption, storeOption } from '../shared/options.ts';
+import { jsonLinesIn } from '../shared/json-lines.ts';
+import { addPeriodOptions, jsonOption, ledgerOption, storeOption } from '../shared/options.ts';
+import { integer } from '../shared/parsers.ts';
+import { clearProgress, counted } from '../shared/progress.ts';
 import { sayTable } from '../shared/table.ts';
 import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 interface Options {
   store?: string;
@@ -56,28 +57,13 @@ export function define(command: Command): void {
 }
 
 async function* eventsIn(path: string, { until = Infinity }: Options): AsyncGenerator<AuditEvent> {
-  const file = await open(path).catch((error: NodeJS.ErrnoException) => {
-    throw new CliError(`${path} cannot be read (${error.code}). Check the path.`);
-  });
-  let number = 0;
-  for await (const line of file.readLines()) {
-    number++;
-    if (line.trim() === '') continue;
-    const event = eventIn(line.trim());
-    if (event === undefined)
+  for await (const { value, line } of jsonLinesIn(path)) {
+    const event = value as AuditEvent | undefined;
+    if (typeof event?.type !== 'string' || !Number.isFinite(event.at))
       throw new CliError(
-        `${path}:${number}: error: This is not an audit event. Use UTF-8 JSON Lines, as pawl export writes.`,
+        `${path}:${line}: error: This is not an audit event. Use UTF-8 JSON Lines, as pawl export writes.`,
       );
     if (event.at < until) yield event;
-  }
-}
-
-function eventIn(line: string): AuditEvent | undefined {
-  try {
-    const event = JSON.parse(line) as AuditEvent;
-    return typeof event.type === 'string' && Number.isFinite(event.at) ? event : undefined;
-  } catch {
-    return undefined;
   }
 }
 

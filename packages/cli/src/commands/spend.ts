@@ -1,14 +1,21 @@
-import type { Admin, ChargeFilter, ChargeRow, SpendQuery, SpendReport, SpendRow } from '@pawl/core';
+import type { ChargeFilter, ChargeRow, SpendQuery, SpendRow } from '@pawl/core';
 import { count } from '@pawl/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { time } from '../shared/format.ts';
-import { addScopeOptions, duration, named, scopeFrom, type ScopeOptions } from '../shared/inputs.ts';
-import { addAuditOptions, operate, progress, type StoreOptions, withAdmin } from '../shared/operate.ts';
-import { integer } from '../shared/options.ts';
+import {
+  addAuditOptions,
+  addScopeOptions,
+  addZonedPeriodOptions,
+  scopeFrom,
+  type ScopeOptions,
+  type StoreOptions,
+} from '../shared/options.ts';
 import { type Cells, writeRows } from '../shared/output.ts';
+import { duration, integer, named } from '../shared/parsers.ts';
+import { progress } from '../shared/progress.ts';
 import { sayTable } from '../shared/table.ts';
-import { note, say } from '../shared/terminal.ts';
-import { addZonedPeriodOptions, clockIn } from '../shared/time-zone.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 const FACTS = [
   'tool',
@@ -23,6 +30,7 @@ const FACTS = [
 ] as const;
 const KNOWN_NAMES = [...FACTS, 'agent', 'tenant', 'job', 'rootJob', 'user'];
 const PERIODS = ['hour', 'day', 'week', 'month', 'year'] as const;
+const FIGURES = ['calls', 'measured', 'estimated', 'total', 'meter'] as const;
 const ROWS_SHOWN = 50;
 
 interface FilterOptions
@@ -47,65 +55,40 @@ export function spend(command: Command): void {
     .option(
       '--every <period>',
       `split by ${PERIODS.join(', ')}, or by a duration counted from --since`,
-      every,
+      bucketing,
     )
     .option(
       '--limit <n>',
       `how many of the largest for each meter; the default is ${ROWS_SHOWN}, or all in CSV`,
       integer(1),
     )
-    .action(async (options: SpendOptions) => {
-      const isCsv = options.csv ?? options.output !== undefined;
-      const {
-        timeZone,
-        by = options.every ? [] : ['agent'],
-        limit = isCsv ? undefined : ROWS_SHOWN,
-      } = options;
-      const report = (admin: Admin): Promise<SpendReport> =>
-        admin.spend({
-          ...filterFrom(options),
-          ...options.every,
-          by,
-          limit,
-          ...(options.every?.period && { timeZone }),
-        });
-      const cellsOf = (row: SpendRow, none?: string): Cells => ({
-        from: row.at === undefined ? undefined : timeIn(row.at, timeZone),
-        ...Object.fromEntries(by.map((name) => [name, (row[name] as string | undefined) ?? none])),
-        calls: String(row.calls),
-        measured: row.measured,
-        estimated: row.estimated,
-        total: row.total,
-        meter: row.meter,
-        ...tokenCells(row),
-      });
-      const own = [
-        ...(options.every ? ['from'] : []),
-        ...by,
-        'calls',
-        'measured',
-        'estimated',
-        'total',
-        'meter',
-      ];
-      const columnsOf = (rows: SpendRow[]): string[] => [
-        ...new Set([...own, ...rows.flatMap((row) => Object.keys(tokenCells(row)))]),
-      ];
-      if (isCsv) {
-        const { rows } = await withAdmin(options, report);
-        await writeRows(rows, { columns: columnsOf(rows), cellsOf: (row) => cellsOf(row) }, options.output);
-        return;
-      }
-      await operate(options, report, ({ rows, total }) => {
-        if (total === 0) return say('No finished call with a cost matches.');
-        const columns = columnsOf(rows);
-        const inColumns = (cells: Cells): Cells =>
-          Object.fromEntries(columns.map((name) => [name, cells[name]]));
-        sayTable(rows.map((row) => inColumns(cellsOf(row, '(none)'))));
-        if (total > rows.length)
-          note(`The largest ${rows.length} of ${count(total, 'row')}. Use --limit for more.`);
-      });
-    });
+    .action(reportSpend);
+}
+
+async function reportSpend(options: SpendOptions): Promise<void> {
+  const isCsv = options.csv ?? options.output !== undefined;
+  const { every, timeZone, by = every ? [] : ['agent'], limit = isCsv ? undefined : ROWS_SHOWN } = options;
+  const query = { ...filterFrom(options), ...every, by, limit, ...(every?.period && { timeZone }) };
+  const { rows, total } = await withAdmin(options, (admin) => admin.spend(query));
+  if (options.json && !isCsv) return sayJson({ rows, total });
+
+  const tokenColumns = rows.flatMap((row) => Object.keys(tokenCells(row)));
+  const columns = [...new Set([...(every ? ['from'] : []), ...by, ...FIGURES, ...tokenColumns])];
+  const cellsOf = (row: SpendRow, none?: string): Cells => ({
+    from: row.at === undefined ? undefined : time(row.at, timeZone),
+    ...Object.fromEntries(by.map((name) => [name, (row[name] as string | undefined) ?? none])),
+    ...Object.fromEntries(FIGURES.map((name) => [name, String(row[name])])),
+    ...tokenCells(row),
+  });
+  if (isCsv) {
+    await writeRows(rows, { columns, cellsOf: (row) => cellsOf(row) }, options.output);
+    return;
+  }
+  if (total === 0) return say('No finished call with a cost matches.');
+  const inColumns = (cells: Cells): Cells => Object.fromEntries(columns.map((name) => [name, cells[name]]));
+  sayTable(rows.map((row) => inColumns(cellsOf(row, '(none)'))));
+  if (total > rows.length)
+    note(`The largest ${rows.length} of ${count(total, 'row')}. Use --limit for more.`);
 }
 
 /** `pawl charges`. */
@@ -180,10 +163,6 @@ function tokenCells({ tokens = {} }: Pick<ChargeRow, 'tokens'>): Cells {
   );
 }
 
-function timeIn(at: number, timeZone: string | undefined): string {
-  return timeZone === undefined ? time(at) : clockIn(at, timeZone);
-}
-
 /** Pawl's own names may be typed in any letter case. The host's are taken as they are. */
 function dimensions(text: string, earlier: readonly string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
@@ -194,7 +173,7 @@ function dimensions(text: string, earlier: readonly string[] = []): string[] {
   return [...new Set([...earlier, ...spelled])];
 }
 
-function every(text: string): SpendOptions['every'] {
+function bucketing(text: string): SpendOptions['every'] {
   const period = PERIODS.find((name) => name === text.toLowerCase());
   return period ? { period } : { intervalMs: duration(text) };
 }

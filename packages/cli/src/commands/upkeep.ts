@@ -1,17 +1,19 @@
-import type { Erased } from '@pawl/core';
+import type { Erased, EraseOptions, Pruned } from '@pawl/core';
 import { count } from '@pawl/kit';
 import { type Command, InvalidArgumentError } from 'commander';
 import { EXIT } from '../shared/failure.ts';
 import { time } from '../shared/format.ts';
 import {
+  addAuditOptions,
   addSignatureOptions,
-  instant,
-  named,
   signatureFrom,
   type SignatureOptions,
-} from '../shared/inputs.ts';
-import { addAuditOptions, operate, progress, type StoreOptions } from '../shared/operate.ts';
-import { note, say } from '../shared/terminal.ts';
+  type StoreOptions,
+} from '../shared/options.ts';
+import { instant, named } from '../shared/parsers.ts';
+import { progress } from '../shared/progress.ts';
+import { note, say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 interface Removal extends StoreOptions, SignatureOptions {
   yes?: true;
@@ -28,11 +30,9 @@ export function index(command: Command): void {
     async (options: StoreOptions & Partial<Record<'rebuild' | 'reseal' | 'offload', true>>) => {
       const { rebuild, reseal, offload } = options;
       const how = { rebuild, reseal, offload, onProgress: progress('Indexing the audit') };
-      await operate(
-        options,
-        (admin) => admin.index(how).then(() => ({ indexed: true })),
-        () => say('The index is up to date.'),
-      );
+      await withAdmin(options, (admin) => admin.index(how));
+      if (options.json) sayJson({ indexed: true });
+      else say('The index is up to date.');
       if (options.ledger === undefined && options.store.startsWith('redis'))
         note('It ends with this command, since Redis cannot hold it. Give --ledger to keep it.');
     },
@@ -45,26 +45,11 @@ export function prune(command: Command): void {
     .requiredOption('--before <time>', 'remove events before this: 90d or 2026-03-02', cutOff)
     .option('--force', 'remove events that a sink has yet to get, too');
   addRemovalOptions(command).action(async (options: Removal & { before: number; force?: true }) => {
-    const { before, yes, force } = options;
-    const how = {
-      before,
-      force,
-      dryRun: !yes,
-      ...signatureFrom(options),
-      onProgress: progress('Reading the audit'),
-    };
-    await operate(
-      options,
-      async (admin) => ({ ...(await admin.prune(how)), dryRun: !yes }),
-      ({ events, keptFor, missedBy }) =>
-        say(
-          `${yes ? 'Removed' : 'Would remove'} ${count(events, 'event')} from before ${time(before)}. Budgets, keys and approvals stay as they are.`,
-          keptFor
-            ? `The rest are kept until ${keptFor.join(', ')} has had them. --force removes them too.`
-            : [],
-          missedBy ? `Some of them never reached ${missedBy.join(', ')}.` : [],
-        ),
-    );
+    const { before, force } = options;
+    const how = { ...removalFrom(options), before, force };
+    const pruned = { ...(await withAdmin(options, (admin) => admin.prune(how))), dryRun: how.dryRun };
+    if (options.json) sayJson(pruned);
+    else showPruned(before, pruned);
     remindOfYes(options);
   });
 }
@@ -74,17 +59,13 @@ export function erase(command: Command): void {
   addRemovalOptions(command.requiredOption('--tenant <name>', 'the tenant', named)).action(
     async (options: Removal & { tenant: string }) => {
       const { tenant, yes } = options;
-      const how = {
-        dryRun: !yes,
-        force: yes,
-        ...signatureFrom(options),
-        onProgress: progress('Reading the audit'),
+      const how = { ...removalFrom(options), force: yes };
+      const erased = {
+        ...(await withAdmin(options, (admin) => admin.erase(tenant, how))),
+        dryRun: how.dryRun,
       };
-      await operate(
-        options,
-        async (admin) => ({ ...(await admin.erase(tenant, how)), dryRun: !yes }),
-        (erased) => showErased(tenant, erased),
-      );
+      if (options.json) sayJson(erased);
+      else showErased(tenant, erased);
       remindOfYes(options);
     },
   );
@@ -104,11 +85,26 @@ function addRemovalOptions(command: Command): Command {
   return addAuditOptions(addSignatureOptions(command), 'needs policy');
 }
 
+function removalFrom(options: Removal): EraseOptions & { dryRun: boolean } {
+  return { ...signatureFrom(options), dryRun: !options.yes, onProgress: progress('Reading the audit') };
+}
+
 /** A scheduled job that lacks `--yes` has to fail, or nobody would notice that it removes nothing. */
 function remindOfYes({ yes, dryRun }: Removal): void {
   if (yes || dryRun) return;
   note('Nothing was removed. Add --yes to do it.');
   process.exitCode = EXIT.usage;
+}
+
+function showPruned(
+  before: number,
+  { events, keptFor, missedBy, dryRun }: Pruned & { dryRun: boolean },
+): void {
+  say(
+    `${dryRun ? 'Would remove' : 'Removed'} ${count(events, 'event')} from before ${time(before)}. Budgets, keys and approvals stay as they are.`,
+  );
+  if (keptFor) say(`The rest are kept until ${keptFor.join(', ')} has had them. --force removes them too.`);
+  if (missedBy) say(`Some of them never reached ${missedBy.join(', ')}.`);
 }
 
 function showErased(tenant: string, erased: Erased & { dryRun: boolean }): void {

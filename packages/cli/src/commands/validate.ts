@@ -4,7 +4,7 @@ import { count } from '@pawl/kit';
 import type { Command } from 'commander';
 import { EXIT } from '../shared/failure.ts';
 import { FileError, issueLine, parseFile } from '../shared/files.ts';
-import { openStore } from '../shared/open-store.ts';
+import { withOptionalStore } from '../shared/open-store.ts';
 import { jsonOption } from '../shared/options.ts';
 import { withoutSecrets } from '../shared/secrets.ts';
 import { note, say, sayJson } from '../shared/terminal.ts';
@@ -18,9 +18,8 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(
       async (files: string[], { strict, json, store }: { strict?: true; json?: true; store?: string }) => {
-        const opened = store === undefined ? undefined : await openStore(store, { create: false });
-        const reports = await Promise.all(files.map((file) => review(file, opened?.store))).finally(() =>
-          opened?.close(),
+        const reports = await withOptionalStore(store, (opened) =>
+          Promise.all(files.map((file) => review(file, opened?.store))),
         );
         if (reports.some(({ errors, warnings }) => errors.length > 0 || (strict && warnings.length > 0)))
           process.exitCode = EXIT.refused;

@@ -1,5 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import {
   type Anchored,
   type Checkpoint,
@@ -8,16 +6,17 @@ import {
   type Verification,
   verifyExport,
 } from '@pawl/core';
-import { count } from '@pawl/kit';
+import { count, tryParse } from '@pawl/kit';
 import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { parseFile } from '../shared/files.ts';
-import { scopeText } from '../shared/format.ts';
-import { lossText } from '../shared/losses.ts';
-import { addAuditOptions, operate, progress, type StoreOptions, withAdmin } from '../shared/operate.ts';
-import { jsonOption } from '../shared/options.ts';
+import { lossText, scopeText } from '../shared/format.ts';
+import { jsonLinesIn } from '../shared/json-lines.ts';
+import { addAuditOptions, jsonOption, type StoreOptions } from '../shared/options.ts';
+import { progress } from '../shared/progress.ts';
 import { sayTable } from '../shared/table.ts';
 import { say, sayJson } from '../shared/terminal.ts';
+import { withAdmin } from '../shared/with-admin.ts';
 
 const HOW: Record<Tampering['how'], string> = {
   changed: 'has been edited, or has changed places',
@@ -39,8 +38,9 @@ export function verify(command: Command): void {
     .option('--public-key <file>', "the key for the checkpoint's signature, as PEM");
   addAuditOptions(command, 'needs policy').action(async (options: StoreOptions & AnchorOptions) => {
     const how = { ...anchorFrom(options), onProgress: progress('Verifying') };
-    const result = await operate(options, (admin) => admin.verify(how), showVerification);
+    const result = await withAdmin(options, (admin) => admin.verify(how));
     if (result.differences.length > 0 || result.losses) process.exitCode = EXIT.refused;
+    return options.json ? sayJson(result) : showVerification(result);
   });
 }
 
@@ -64,11 +64,11 @@ export function verifyExported(command: Command): void {
     .action(async (file: string, options: AnchorOptions & { json?: true }) => {
       const result = await verifyExport(pagesIn(file), anchorFrom(options));
       const { events, later, erased, tampered } = result;
+      if (tampered) process.exitCode = EXIT.refused;
       if (options.json) sayJson(result);
       else if (tampered) say(tamperingText(tampered));
       else
         say(`The checkpoint vouches for ${count(events, 'event')}. Later ones: ${later}. Erased: ${erased}.`);
-      if (tampered) process.exitCode = EXIT.refused;
     });
 }
 
@@ -100,28 +100,20 @@ function tamperingText({ shard, page, how }: Tampering): string {
 
 function anchorFrom({ checkpoint: path, publicKey }: AnchorOptions): Anchored {
   return {
-    checkpoint: path === undefined ? undefined : parseFile(path, (text) => parsed<Checkpoint>(text, path)),
+    checkpoint: path === undefined ? undefined : readCheckpoint(path),
     publicKey: publicKey === undefined ? undefined : parseFile(publicKey, String),
   };
 }
 
-async function* pagesIn(path: string): AsyncGenerator<ExportedPage> {
-  let number = 0;
-  try {
-    for await (const line of createInterface(createReadStream(path))) {
-      number++;
-      if (line.trim() !== '') yield parsed(line.trim(), `Line ${number} of ${path}`);
-    }
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw error instanceof CliError ? error : new CliError(`${path} cannot be read (${code}).`);
-  }
+function readCheckpoint(path: string): Checkpoint {
+  const value = parseFile(path, tryParse);
+  if (value === undefined) throw new CliError(`${path} is not JSON.`);
+  return value as Checkpoint;
 }
 
-function parsed<T>(text: string, what: string): T {
-  try {
-    return JSON.parse(text) as T;
-  } catch {
-    throw new CliError(`${what} is not JSON.`);
+async function* pagesIn(path: string): AsyncGenerator<ExportedPage> {
+  for await (const { value, line } of jsonLinesIn(path)) {
+    if (value === undefined) throw new CliError(`Line ${line} of ${path} is not JSON.`);
+    yield value as ExportedPage;
   }
 }

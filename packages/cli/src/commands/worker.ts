@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { CliError, EXIT } from '../shared/failure.ts';
 import { readPolicy } from '../shared/files.ts';
 import { exitSoon, loadModule } from '../shared/load-module.ts';
-import { openLedger, openStore } from '../shared/open-store.ts';
+import { withLedger, withOptionalStore } from '../shared/open-store.ts';
 import { jsonOption, ledgerOption, recordedPolicyOption, storeOption } from '../shared/options.ts';
 import { withoutSecrets } from '../shared/secrets.ts';
 import { shutdownSignal } from '../shared/shutdown.ts';
@@ -32,43 +32,39 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (options: Options) => {
       try {
-        await serve(
-          options,
-          options.module === undefined ? {} : await loadModule(options.module, MODULE_EXPORTS),
-        );
+        await serve(options);
       } finally {
         if (options.module !== undefined) exitSoon();
       }
     });
 }
 
-async function serve(options: Options, given: Partial<WorkerOptions>): Promise<void> {
+async function serve(options: Options): Promise<void> {
+  const given: Partial<WorkerOptions> =
+    options.module === undefined ? {} : await loadModule(options.module, MODULE_EXPORTS);
   const policy = options.policy === undefined ? given.policy : readPolicy(options.policy);
-  const opened = options.store === undefined ? undefined : await openStore(options.store, { create: false });
   const onError = (error: unknown): unknown => {
     note(withoutSecrets(String(error), [options.store ?? '', options.ledger ?? '']));
     return given.onError?.(error);
   };
-  let ledger;
-  try {
-    ledger = await openLedger(options.ledger);
-    const store = opened?.store ?? given.store;
-    if (store === undefined) throw new CliError('Give --store, or export store from the module.', EXIT.usage);
-    const worker = create({ ...given, store, ledger: ledger?.store ?? given.ledger, policy, onError });
-    try {
-      if (options.once) return (options.json ? sayJson : show)(await worker.runOnce());
-      const stopped = shutdownSignal();
-      worker.start();
-      const tools = Object.keys(given.tools ?? {}).join(', ') || 'no tool; see --module';
-      note(`The worker is running, with approved calls of ${tools}. Press Ctrl-C to stop.`);
-      await stopped;
-    } finally {
-      await worker.close();
-    }
-  } finally {
-    await ledger?.close();
-    await opened?.close();
-  }
+  await withOptionalStore(options.store, (opened) =>
+    withLedger(options.ledger, async (ledger = given.ledger) => {
+      const store = opened?.store ?? given.store;
+      if (store === undefined)
+        throw new CliError('Give --store, or export store from the module.', EXIT.usage);
+      const worker = create({ ...given, store, ledger, policy, onError });
+      await run(worker, options, Object.keys(given.tools ?? {})).finally(() => worker.close());
+    }),
+  );
+}
+
+async function run(worker: Worker, { once, json }: Options, tools: readonly string[]): Promise<void> {
+  if (once) return (json ? sayJson : show)(await worker.runOnce());
+  const stopped = shutdownSignal();
+  worker.start();
+  const served = tools.join(', ') || 'no tool; see --module';
+  note(`The worker is running, with approved calls of ${served}. Press Ctrl-C to stop.`);
+  await stopped;
 }
 
 function create(options: WorkerOptions): Worker {

@@ -1,5 +1,5 @@
 import type { Loss } from '@pawl/core';
-import { lossText } from '../shared/losses.ts';
+import { lossText } from '../shared/format.ts';
 import type { Finding } from './finding.ts';
 
 /** The losses of data that processes have recorded. */

@@ -1,4 +1,4 @@
-import type { Amounts, Scope } from '@pawl/core';
+import type { Amounts, Loss, Scope } from '@pawl/core';
 
 const UNITS = [
   ['d', 86_400_000],
@@ -7,8 +7,10 @@ const UNITS = [
   ['s', 1000],
 ] as const;
 
-/** A time in UTC, to the second. */
-export function time(at: number): string {
+/** A time to the second: in UTC, or as a zone's clocks show it. */
+export function time(at: number, timeZone?: string): string {
+  // Sweden writes dates as ISO 8601 does.
+  if (timeZone !== undefined) return new Date(at).toLocaleString('sv-SE', { timeZone });
   return `${new Date(at).toISOString().slice(0, 19)}Z`;
 }
 
@@ -40,4 +42,10 @@ export function costText(cost: Amounts = {}): string {
   return Object.entries(cost)
     .map(([meter, amount]) => `${amount} ${meter}`)
     .join(', ');
+}
+
+/** A loss of data in one line. */
+export function lossText({ at, message, cost }: Loss): string {
+  const held = costText(cost);
+  return `${time(at)}: ${message}${held && ` They held ${held}.`}`;
 }

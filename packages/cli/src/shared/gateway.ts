@@ -7,7 +7,7 @@ import { CliError, EXIT } from './failure.ts';
 import { parseFile, readPolicy } from './files.ts';
 import { exitSoon, loadModule } from './load-module.ts';
 import { openStore } from './open-store.ts';
-import { integer, pairs } from './options.ts';
+import { integer, pairs } from './parsers.ts';
 import { withoutSecrets } from './secrets.ts';
 import { shutdownSignal } from './shutdown.ts';
 import { note, say } from './terminal.ts';

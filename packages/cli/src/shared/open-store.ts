@@ -37,14 +37,34 @@ export async function openStore(url: string, { create }: { create: boolean }): P
   }
 }
 
-/** Opens the store that keeps a Redis store's ledger, and creates it if need be. */
-export async function openLedger(
+/** Runs `work` on a store, and then disconnects. */
+export async function withStore<T>(
+  url: string,
+  how: { create: boolean },
+  work: (opened: OpenStore) => Promise<T>,
+): Promise<T> {
+  const opened = await openStore(url, how);
+  try {
+    return await work(opened);
+  } finally {
+    await opened.close();
+  }
+}
+
+/** The same for a command that can do without a store. */
+export function withOptionalStore<T>(
   url: string | undefined,
-): Promise<(OpenStore & { store: Store }) | undefined> {
-  if (url === undefined) return undefined;
+  work: (opened?: OpenStore) => Promise<T>,
+): Promise<T> {
+  return url === undefined ? work() : withStore(url, { create: false }, work);
+}
+
+/** The same for the store that keeps a Redis store's ledger, which is created if need be. */
+export function withLedger<T>(url: string | undefined, work: (ledger?: Store) => Promise<T>): Promise<T> {
+  if (url === undefined) return work();
   if (parseStoreUrl(url).kind === 'redis')
     throw new CliError('A ledger is postgres://… or sqlite:PATH.', EXIT.usage);
-  return (await openStore(url, { create: true })) as OpenStore & { store: Store };
+  return withStore(url, { create: true }, ({ store }) => work(store as Store));
 }
 
 /** Loads a store's driver and makes its client. */
