@@ -54,10 +54,12 @@ export function plainScope<S>(scope: S, secret: string): S {
 }
 
 function mapMasked<S extends object>(scope: S, change: (value: string) => string): S {
-  const changed = Object.entries(scope).flatMap(([name, value]) =>
-    MASKED_NAMES.includes(name) && typeof value === 'string' ? [[name, change(value)] as const] : [],
-  );
-  return changed.length === 0 ? scope : { ...scope, ...Object.fromEntries(changed) };
+  let changed = scope;
+  for (const name of MASKED_NAMES) {
+    const value = (scope as Record<string, unknown>)[name];
+    if (typeof value === 'string') changed = { ...changed, [name]: change(value) };
+  }
+  return changed;
 }
 
 /** The hash is encrypted and not hashed again, so that the admin can get back to it. */

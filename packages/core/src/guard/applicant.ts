@@ -135,8 +135,11 @@ export class Applicant {
     if (runtime.offlineCalls.size > 0 && plan.action.slot && runtime.offlineCalls.hasSlot(slot))
       return this.#afterFailure(new StoreUnavailableError('store_unavailable', false));
 
-    const lacking = unasked?.map((rule): RefusalKind => ({ code: 'lookup_failed', rule }));
-    const operation = this.#operation(lacking ? [...provisional, ...lacking] : provisional, behind);
+    const lacking = (rule: string): RefusalKind => ({ code: 'lookup_failed', rule });
+    const operation = this.#operation(
+      unasked?.length ? [...provisional, ...unasked.map(lacking)] : provisional,
+      behind,
+    );
     let admission: Admission;
     try {
       admission = await committer.submit(operation);

@@ -14,6 +14,8 @@ import {
 /** An amount of one credit. */
 export type Draw = [id: string, amount: bigint];
 
+type Use = 'spent' | 'held';
+
 /** One credit in one commit. `spent` and `held` are what the commit has added. */
 interface Balance {
   readonly id: string;
@@ -75,8 +77,6 @@ export class Credits {
 
   /** What is free of each credit, soonest expiry first, up to `most` in all. */
   free(most?: bigint): Draw[] {
-    const next = this.#nextWith(most);
-    if (next && most) return [[next.id, most]];
     const draws: Draw[] = [];
     let [displaced, total] = [this.#displaced, 0n];
     for (const credit of this.list.known) {
@@ -99,8 +99,8 @@ export class Credits {
 
   /** At least how much would be free after an amount had been taken. It is negative if there is not that much. */
   spareAfter(amount: bigint): bigint {
-    const next = this.#nextWith(amount);
-    if (next) return next.free - amount;
+    const next = amount > 0n ? this.#nextWith(amount) : undefined;
+    if (next) return next.free - this.#displaced - amount;
     const draws = this.free(amount);
     const [id = '', part = 0n] = draws.at(-1) ?? [];
     const last = this.#balances.get(id);
@@ -117,17 +117,15 @@ export class Credits {
 
   /** Holds as much of an amount as there is. */
   hold(amount: bigint): Draw[] {
-    const draws = amount > 0n ? this.free(amount) : [];
-    for (const [id, part] of draws) this.#take(id, 'held', part);
-    return draws;
+    if (amount <= 0n) return [];
+    return this.#takeFromNext('held', amount) ?? this.#takeAll('held', this.free(amount));
   }
 
   /** Spends as much as there is. It takes the soonest to expire even if others hold that, and leaves them the later. */
   spend(time: number, amount: bigint, cells: Cells): Draw[] {
     if (amount <= 0n) return [];
     const displaced = this.#displaced;
-    const draws = this.#nextWith(amount) ? this.free(amount) : this.#soonestUnspent(amount);
-    for (const [id, part] of draws) this.#take(id, 'spent', part);
+    const draws = this.#takeFromNext('spent', amount) ?? this.#takeAll('spent', this.#soonestUnspent(amount));
     if (draws.length > 0) this.spends.add(time, sumOf(draws), cells);
     this.isContested ||= this.#displaced > displaced;
     return draws;
@@ -199,12 +197,14 @@ export class Credits {
     return moves;
   }
 
-  /** The first credit, if it can give all of an amount by itself, as it nearly always can. */
-  #nextWith(amount: bigint | undefined): Balance | undefined {
-    const first = this.list.known[0];
-    if (amount === undefined || amount <= 0n || this.#displaced > 0n) return undefined;
-    const balance = first && isLive(first, this.#now) ? this.#balanceOf(first) : undefined;
-    return balance && balance.free >= amount ? balance : undefined;
+  /** The first credit with anything left, if it can give all of an amount by itself, as it nearly always can. */
+  #nextWith(amount: bigint): Balance | undefined {
+    for (const credit of this.list.known) {
+      if (credit.left === '0' && !this.#balances.get(credit.id)?.spent) continue;
+      const balance = isLive(credit, this.#now) ? this.#balanceOf(credit) : undefined;
+      return balance && balance.free - this.#displaced >= amount ? balance : undefined;
+    }
+    return undefined;
   }
 
   #soonestUnspent(amount: bigint): Draw[] {
@@ -245,15 +245,26 @@ export class Credits {
     return unbacked;
   }
 
-  #take(id: string, as: 'spent' | 'held', amount: bigint): void {
-    const balance = this.#balances.get(id) as Balance;
+  #takeFromNext(as: Use, amount: bigint): Draw[] | undefined {
+    const next = this.#nextWith(amount);
+    if (next) this.#take(next, as, amount);
+    return next && [[next.id, amount]];
+  }
+
+  #takeAll(as: Use, draws: Draw[]): Draw[] {
+    for (const [id, part] of draws) this.#take(this.#balances.get(id) as Balance, as, part);
+    return draws;
+  }
+
+  #take(balance: Balance, as: Use, amount: bigint): void {
     balance.returned = balance.returned > amount ? balance.returned - amount : 0n;
     this.#add(balance, as, amount);
   }
 
-  #add(balance: Balance, to: 'spent' | 'held', amount: bigint): void {
+  #add(balance: Balance, to: Use, amount: bigint): void {
     if (balance.free < 0n) this.#displaced += balance.free;
-    balance[to] += amount;
+    if (to === 'held') balance.held += amount;
+    else balance.spent += amount;
     balance.free -= amount;
     if (balance.free < 0n) this.#displaced -= balance.free;
   }
@@ -271,5 +282,7 @@ export class Credits {
 }
 
 export function sumOf(draws: readonly Draw[]): bigint {
-  return draws.reduce((sum, [, amount]) => sum + amount, 0n);
+  let sum = 0n;
+  for (const draw of draws) sum += draw[1];
+  return sum;
 }

@@ -118,6 +118,8 @@ function payFrom(
 ): Draw[] {
   const { credits, max, stretch, standing } = funds;
   const { spent, held, covered } = standing;
+  const isUsedUp = spent >= max && own === 0n && covered === 0n;
+  if (isUsedUp) return withOverrun(credits.spend(time, cost, cells), cost);
   const free = atLeastZero(roomIn(standing, max));
   // A maximum that was lowered since takes nothing from a call that was admitted under the old one.
   const paid = least(
@@ -131,7 +133,11 @@ function payFrom(
   if (toCover < covered) removeCover(credits, stretch, covered - toCover);
   const draws = credits.spend(time, cost - paid, cells);
   if (toCover > covered) addCover(credits, toCover - covered, time);
-  const overrun = cost - paid - sumOf(draws);
+  return withOverrun(draws, cost - paid);
+}
+
+function withOverrun(draws: Draw[], due: bigint): Draw[] {
+  const overrun = due - sumOf(draws);
   return overrun > 0n && draws.length > 0 ? [...draws, [ALLOWANCE, overrun]] : draws;
 }
 

@@ -46,11 +46,9 @@ export function afterMoves(list: readonly StoredCredit[], moves: CreditStep['mov
   return list.map((credit) => {
     const move = moves.find(([id]) => id === credit.id);
     if (move === undefined) return credit;
-    const [, spent, held] = move;
-    return {
-      ...credit,
-      left: spent === '0' ? credit.left : formatAmount(units(credit.left) - signedUnits(spent)),
-      held: formatAmount(units(credit.held) + signedUnits(held)),
-    };
+    const [{ id, amount, expiresAt, revoked }, [, spent, added]] = [credit, move];
+    const left = spent === '0' ? credit.left : formatAmount(units(credit.left) - signedUnits(spent));
+    const held = formatAmount(units(credit.held) + signedUnits(added));
+    return { id, amount, left, held, expiresAt, revoked };
   });
 }
