@@ -42,10 +42,11 @@ export async function describeCall<Context, Input>(
   const madeAt = (turn && turnStarts.get(turn)) ?? preciseNow();
   if (turn) turnStarts.set(turn, madeAt);
   const failures: unknown[] = [];
+  const terms = { canRun: true, mayHaveKey: describe !== undefined } as const;
   const refusal = (code: Code, option: string, otherwise: string): Call['refuse'] =>
     failures.length === 0
-      ? { code, message: otherwise, canRun: true }
-      : { code, message: `The host's ${option} option threw an error.`, cause: failures[0], canRun: true };
+      ? { code, message: otherwise, ...terms }
+      : { code, message: `The host's ${option} option threw an error.`, cause: failures[0], ...terms };
 
   const scope = typeof source === 'function' ? await answerOf(() => source(context), failures) : source;
   if (!scope) {

@@ -44,8 +44,11 @@ export interface Call {
   /**
    * For adapters: the call could not be described, and is to be denied, and audited, for this reason. `onError` gets
    * the cause. With `canRun`, a policy that is all in shadow mode only notes the reason, and runs the call.
+   * `mayHaveKey` says that what failed might have given it a key.
    */
-  refuse?: (Pick<Decision, 'code' | 'message'> & { cause?: unknown; canRun?: true }) | undefined;
+  refuse?:
+    | (Pick<Decision, 'code' | 'message'> & { cause?: unknown; canRun?: true; mayHaveKey?: boolean })
+    | undefined;
 }
 
 /** The terms of a call whose cost is known only at its end. */
@@ -176,7 +179,9 @@ function waiveFault(
   const name = call.tool.slice(0, MAX_NAME_LENGTH);
   const tool = action.tool ?? findTool(name) ?? standIn;
   const code = action.fault?.code;
-  const isKeyed = tool.effect !== 'read' && (call.key !== undefined || (tool.key ?? 'none') !== 'none');
+  const hasKey =
+    call.key !== undefined || (tool.key === undefined ? call.refuse?.mayHaveKey : tool.key !== 'none');
+  const isKeyed = tool.effect !== 'read' && hasKey;
   const lacksKey = !call.refuse && (code === 'missing_key' || code === 'missing_scope');
   if (isKeyed && !lacksKey && !tool.runsOffline) return;
   facts.tool = name;

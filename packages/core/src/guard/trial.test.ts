@@ -72,6 +72,19 @@ describe('a policy that is all in shadow mode', () => {
       expect(() => new Rig(rules, { tools: { refund: REFUND } })).toThrow('every rule is in shadow mode');
   });
 
+  test("refuses a call whose key the host's describe option may have failed to give", async () => {
+    const { rig } = trial([SHADOW], { tools: { charge: { effect: 'pay', cost: { USD: 1 } } } });
+    const keyed = () => ({ key: 'k' });
+    const hosts = [
+      { scope: SCOPE, describe: keyed },
+      { scope: SCOPE, describe: fails },
+      { scope: fails, describe: keyed },
+      { scope: fails },
+    ];
+    const calls = await Promise.all(hosts.map((host) => describeCall(host, 'charge', {}, {})));
+    expect(await rig.codes(...calls)).toEqual(['executed', 'invalid_call', 'missing_scope', 'executed']);
+  });
+
   test('does not run what an adapter only reports', async () => {
     const refuse = { code: 'invalid_args', message: 'It never reached a tool.' };
     expect(await trial().rig.code({ ...spend(1), refuse })).toBe('invalid_args');
