@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect } from 'preact/hooks';
-import { count } from './format.ts';
+import { thousands } from './format.ts';
 import { Approvals } from './pages/approvals.tsx';
 import { Audit, Job } from './pages/audit.tsx';
 import { Breakers } from './pages/breakers.tsx';
@@ -77,7 +77,7 @@ export function App(): VNode {
           {PAGES.filter(({ name }) => name !== 'policy' || data?.tenant === undefined).map(
             ({ name, title }) => (
               <a key={name} href={link(name)} aria-current={name === current.name ? 'page' : undefined}>
-                {title} {Boolean(counts[name]) && <span class="count">{count(counts[name] ?? 0)}</span>}
+                {title} {Boolean(counts[name]) && <span class="count">{thousands(counts[name] ?? 0)}</span>}
               </a>
             ),
           )}

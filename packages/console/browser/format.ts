@@ -1,6 +1,8 @@
 import type { Amounts, ErrorFacts } from '@pawl/core';
 import { formatAmount, units } from '../../core/src/values/amount.ts';
 
+export { count } from '../../core/src/values/words.ts';
+
 const DURATION_UNITS = [
   ['d', 86_400_000],
   ['h', 3_600_000],
@@ -58,13 +60,8 @@ export function dateTime(at: number): string {
   });
 }
 
-export function count(value: number): string {
+export function thousands(value: number): string {
   return value.toLocaleString('en');
-}
-
-/** A number with its noun, such as `2 calls`. */
-export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
 /** What some calls cost together. */

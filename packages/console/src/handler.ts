@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { AdminError } from '@pawl/core';
+import { tryParse } from '@pawl/kit';
 import { BodyTooLargeError, readBody } from '@pawl/kit/http';
 import { confine } from './access/confine.ts';
 import { Forbidden } from './access/operator.ts';
@@ -12,6 +13,7 @@ import { failure, respond, signedOut } from './responses.ts';
 
 const MAX_BODY_BYTES = 64 * 1024;
 const INDEX_INTERVAL_MS = 60_000;
+const STATUSES: Record<string, number> = { invalid_input: 400, not_found: 404 };
 
 interface HandlerOptions extends ConsoleOptions {
   identify: (request: Request) => Promise<Operator | undefined>;
@@ -76,7 +78,8 @@ export function createHandler({
     // A form on another site cannot send this type, and a script there cannot without asking first.
     if (isAction && !/^application\/json\s*(?:;|$)/i.test(request.headers.get('content-type') ?? ''))
       return failure(415, 'An action must be sent as application/json.');
-    const input = parseJson(isAction ? await bodyOf(request) : (url.searchParams.get('input') ?? '{}'));
+    const input = tryParse(isAction ? await bodyOf(request) : (url.searchParams.get('input') ?? '{}'));
+    if (input === undefined) return failure(400, 'The input is not JSON.');
     refreshIndex();
     const caller = { admin: tenant === undefined ? admin : confine(admin, tenant), by, readOnly, tenant };
     const result = await endpoint(caller, input as never);
@@ -87,11 +90,7 @@ export function createHandler({
     route(request).catch((error: unknown) => {
       if (error instanceof BodyTooLargeError) return failure(413, error.message);
       if (error instanceof Forbidden) return failure(403, error.message);
-      if (error instanceof AdminError)
-        return failure(
-          error.code === 'invalid_input' ? 400 : error.code === 'not_found' ? 404 : 409,
-          error.message,
-        );
+      if (error instanceof AdminError) return failure(STATUSES[error.code] ?? 409, error.message);
       report(error);
       return failure(503, "The store or the login did not answer. The server's log says why.");
     });
@@ -120,12 +119,4 @@ async function asset({ searchParams }: URL): Promise<Response> {
 
 async function bodyOf({ body }: Request): Promise<string> {
   return new TextDecoder().decode(await readBody(Readable.from(body ?? []), MAX_BODY_BYTES));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new AdminError('invalid_input', 'The input is not JSON.');
-  }
 }

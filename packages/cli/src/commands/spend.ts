@@ -1,4 +1,5 @@
 import type { ChargeFilter, ChargeRow, SpendQuery, SpendRow } from '@pawl/core';
+import { CHARGE_FACTS } from '@pawl/core/tooling';
 import { count } from '@pawl/kit';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { time } from '../shared/format.ts';
@@ -17,17 +18,7 @@ import { sayTable } from '../shared/table.ts';
 import { note, say, sayJson } from '../shared/terminal.ts';
 import { withAdmin } from '../shared/with-admin.ts';
 
-const FACTS = [
-  'tool',
-  'resource',
-  'category',
-  'provider',
-  'model',
-  'serviceTier',
-  'tier',
-  'priceVersion',
-  'meter',
-] as const;
+const FACTS = [...CHARGE_FACTS, 'meter'] as const;
 const KNOWN_NAMES = [...FACTS, 'agent', 'tenant', 'job', 'rootJob', 'user'];
 const PERIODS = ['hour', 'day', 'week', 'month', 'year'] as const;
 const FIGURES = ['calls', 'measured', 'estimated', 'total', 'meter'] as const;
@@ -49,7 +40,7 @@ export function spend(command: Command): void {
   addFilterOptions(command)
     .option(
       '--by <names>',
-      `scope names, or ${FACTS.slice(0, -1).join(', ')}, with commas; the default is agent`,
+      `scope names, or ${CHARGE_FACTS.join(', ')}, with commas; the default is agent`,
       dimensions,
     )
     .option(

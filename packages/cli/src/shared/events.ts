@@ -2,7 +2,7 @@ import type { AuditEvent } from '@pawl/core';
 import { costText, scopeText, time } from './format.ts';
 
 /** What an event says, apart from its time, type, tool, scope and id. */
-export function detailOf(event: AuditEvent): string {
+function detailOf(event: AuditEvent): string {
   const { basis, previous, percent, amount, type } = event;
   const cost = costText(event.cost);
   return [
@@ -60,9 +60,7 @@ export function cellsOf(event: AuditEvent): Record<string, string | undefined> {
     model: basis?.model,
     request_id: basis?.requestId,
     price_version: basis?.priceVersion,
-    tokens: scopeText(
-      Object.fromEntries(Object.entries(basis?.tokens ?? {}).map(([name, number]) => [name, String(number)])),
-    ),
+    tokens: scopeText(basis?.tokens),
   };
 }
 

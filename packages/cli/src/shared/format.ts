@@ -1,4 +1,4 @@
-import type { Amounts, Loss, Scope } from '@pawl/core';
+import type { Amounts, Loss } from '@pawl/core';
 
 const UNITS = [
   ['d', 86_400_000],
@@ -30,10 +30,10 @@ export function relative(at: number): string {
 }
 
 /** A scope as the command line takes it. */
-export function scopeText(scope: Scope = {}): string {
+export function scopeText(scope: Readonly<Record<string, string | number>> = {}): string {
   const word = (text: string): string => (/[\s="]/.test(text) ? JSON.stringify(text) : text);
   return Object.entries(scope)
-    .map(([name, value]) => `${word(name)}=${word(value)}`)
+    .map(([name, value]) => `${word(name)}=${word(String(value))}`)
     .join(' ');
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { amounts, counted, dateTime } from '../format.ts';
+import { amounts, count, dateTime } from '../format.ts';
 import { CostFields, filled } from '../parts/amount-field.tsx';
 import { Ask, type Question } from '../parts/dialog.tsx';
 import { EventList } from '../parts/events.tsx';
@@ -57,7 +57,7 @@ export function Story({ name }: { name: QueryInput<'story'> }): VNode {
             </div>
             {story.leftOut > 0 && (
               <p class="notice">
-                This leaves out {counted(story.leftOut, 'event')}, repeats first. The audit has all.
+                This leaves out {count(story.leftOut, 'event')}, repeats first. The audit has all.
               </p>
             )}
             <EventList events={story.events} newestFirst={false} />

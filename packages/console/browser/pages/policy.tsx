@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../format.ts';
+import { count } from '../format.ts';
 import { Relative, Shadow } from '../parts/facts.tsx';
 import { Loaded, PageHeader, Section } from '../parts/page.tsx';
 import { Text } from '../parts/text.tsx';
@@ -80,7 +80,7 @@ function Workers({ backlog: { workers, unservedTools, sinks } }: Pick<InForce, '
           .filter(({ retrying }) => retrying > 0)
           .map(({ name, retrying }) => (
             <p key={name} class="notice warn">
-              The sink <Text value={name} /> has yet to take {counted(retrying, 'event')}.
+              The sink <Text value={name} /> has yet to take {count(retrying, 'event')}.
             </p>
           ))}
       </div>

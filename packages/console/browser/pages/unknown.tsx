@@ -1,6 +1,6 @@
 import type { OpenCall } from '@pawl/core';
 import type { VNode } from 'preact';
-import { amounts, counted, dateTime, errorInWords } from '../format.ts';
+import { amounts, count, dateTime, errorInWords } from '../format.ts';
 import { CostFields, filled } from '../parts/amount-field.tsx';
 import { Ask, type Question } from '../parts/dialog.tsx';
 import { CallHeading, Facts, Relative } from '../parts/facts.tsx';
@@ -124,7 +124,7 @@ function didNotHappen(call: OpenCall): Question {
 
 function resolveAll(calls: readonly OpenCall[], happened: boolean): Question {
   return {
-    title: `Record that ${counted(calls.length, 'call')} ${happened ? 'happened' : 'did not happen'}?`,
+    title: `Record that ${count(calls.length, 'call')} ${happened ? 'happened' : 'did not happen'}?`,
     body: (
       <>
         <Listed calls={calls}>{(call) => <UnknownCall call={call} />}</Listed>

@@ -1,6 +1,6 @@
 import type { Backlog, Loss } from '@pawl/core';
 import type { VNode } from 'preact';
-import { amounts, counted, dateTime } from '../format.ts';
+import { amounts, count, dateTime } from '../format.ts';
 import { act, type QueryResult } from '../state/server.ts';
 import { Ask, type Question } from './dialog.tsx';
 import { resume } from '../questions/pauses.tsx';
@@ -47,10 +47,10 @@ function DataLost({ losses }: { losses: Loss[] }): VNode {
 function Unattended({ backlog: { approved, expired, unknown, sinks } }: { backlog: Backlog }): VNode {
   const behind = sinks.filter(({ waitingSince, retrying }) => waitingSince !== undefined || retrying > 0);
   const waiting = [
-    approved > 0 && counted(approved, 'approved call'),
-    expired > 0 && counted(expired, 'expired request'),
-    unknown > 0 && counted(unknown, 'unknown outcome'),
-    behind.length > 0 && `events for ${counted(behind.length, 'sink')}`,
+    approved > 0 && count(approved, 'approved call'),
+    expired > 0 && count(expired, 'expired request'),
+    unknown > 0 && count(unknown, 'unknown outcome'),
+    behind.length > 0 && `events for ${count(behind.length, 'sink')}`,
   ];
   return (
     <p class="notice warn">
@@ -67,8 +67,8 @@ function recover(losses: Loss[]): Question {
       <>
         {losses.map(({ id, at, message, calls, cost, changes }) => (
           <p key={id}>
-            {dateTime(at)}: <Text value={message} /> At least {counted(calls, 'call')}
-            {amounts(cost) && ` for ${amounts(cost)}`} and {counted(changes, 'other change')} are forgotten.
+            {dateTime(at)}: <Text value={message} /> At least {count(calls, 'call')}
+            {amounts(cost) && ` for ${amounts(cost)}`} and {count(changes, 'other change')} are forgotten.
           </p>
         ))}
         <p class="notice warn">

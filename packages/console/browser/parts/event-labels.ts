@@ -7,6 +7,7 @@ const TYPES: Record<AuditEvent['type'], Label> = {
   deny: ['Denied', 'bad'],
   challenge: ['Needs approval', 'warn'],
   replay: ['Replayed'],
+  renew: ['Lease renewed'],
   settle: ['Settled'],
   reopen: ['Reopened', 'warn'],
   adjust: ['Adjusted'],

@@ -2,7 +2,7 @@ import type { Scope } from '@pawl/core';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Page } from '../../src/api/page-of.ts';
 import { PAGE_SIZES } from '../../src/api/sizes.ts';
-import { count } from '../format.ts';
+import { thousands } from '../format.ts';
 import { linkWith, type Params } from '../state/route.ts';
 import type { Live } from '../state/use-live.ts';
 import { scopeOf } from './filters.tsx';
@@ -88,7 +88,7 @@ export function Pager({
   return total <= size ? null : (
     <div class="pager">
       <span class="quiet">
-        {count(offset + 1)}–{count(offset + rows.length)} of {count(total)}
+        {thousands(offset + 1)}–{thousands(offset + rows.length)} of {thousands(total)}
       </span>
       {size < LARGE_SIZE && <PagerLink to={{ size: 'large' }} label={`Show ${LARGE_SIZE}`} />}
       {offset > 0 && <PagerLink to={{ [param]: String(Math.max(0, offset - size)) }} label="Previous" />}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ShownApproval, ShownArgument } from '../../src/api/shown-approval.ts';
-import { amounts, counted, dateTime } from '../format.ts';
+import { amounts, count, dateTime } from '../format.ts';
 import { CallHeading, Facts } from './facts.tsx';
 import { hasHidden, hasRightToLeft, Text } from './text.tsx';
 
@@ -43,7 +43,7 @@ export function Request({ approval, linked }: { approval: ShownApproval; linked?
             approvers > 1 &&
             `${approvals.length} of ${approvers}${given && `: ${given}`}`,
           'Approved by': status === 'approved' && given,
-          Tried: failures !== undefined && `${counted(failures, 'time')}, with no result`,
+          Tried: failures !== undefined && `${count(failures, 'time')}, with no result`,
           'Held up': approval.refusal?.message,
         }}
       />

@@ -2,7 +2,7 @@ import type { CallFacts } from '@pawl/core';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Answered } from '../../src/api/actions.ts';
-import { amounts, counted, total } from '../format.ts';
+import { amounts, count, total } from '../format.ts';
 import { useCell } from '../state/cell.ts';
 import { operator } from '../state/operator.ts';
 
@@ -58,7 +58,7 @@ export function ForSelected<Row>({
 /** What came of answering many, such as `2 calls approved. 1 was not: …`. */
 export function answeredInWords({ done, refused }: Answered, verb: string): string {
   const reasons = [...new Set(refused.map(({ message }) => message))].join(' ');
-  return `${counted(done.length, 'call')} ${verb}.${refused.length > 0 ? ` ${refused.length} not: ${reasons}` : ''}`;
+  return `${count(done.length, 'call')} ${verb}.${refused.length > 0 ? ` ${refused.length} not: ${reasons}` : ''}`;
 }
 
 /** Every call that a question is about, and what they come to. */
@@ -74,7 +74,7 @@ export function Listed<Call extends CallFacts & { id: string }>(props: {
         </div>
       ))}
       <p class="ends">
-        <span>{counted(props.calls.length, 'call')} in all</span>
+        <span>{count(props.calls.length, 'call')} in all</span>
         <strong class="amount">{amounts(total(props.calls))}</strong>
       </p>
     </>

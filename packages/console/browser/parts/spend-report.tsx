@@ -1,7 +1,7 @@
 import type { Scope, SpendRow } from '@pawl/core';
 import type { ComponentChildren, VNode } from 'preact';
 import { columnsOf, type Span } from '../calendar.ts';
-import { count, decimal, money, unit } from '../format.ts';
+import { decimal, money, thousands, unit } from '../format.ts';
 import { linkWith, type Params } from '../state/route.ts';
 import { deadline, query, type QueryInput } from '../state/server.ts';
 import { useLive } from '../state/use-live.ts';
@@ -122,7 +122,7 @@ function Table({ heading, rows }: { heading: string; rows: [ComponentChildren, S
         {rows.map(([name, { calls, measured, estimated, total, meter }]) => (
           <tr>
             <td>{name}</td>
-            <td class="wide">{count(calls)}</td>
+            <td class="wide">{thousands(calls)}</td>
             <td>{decimal(measured, meter)}</td>
             <td class="estimate">{estimated === '0' ? '–' : `≈ ${decimal(estimated, meter)}`}</td>
             <td class="wide">{decimal(total, meter)}</td>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { count } from '../format.ts';
+import { thousands } from '../format.ts';
 import { query, type QueryResult } from '../state/server.ts';
 import type { Live } from '../state/use-live.ts';
 import { ScopeTags } from './facts.tsx';
@@ -29,8 +29,8 @@ export function Verify(): VNode {
         <Loaded live={result}>
           {({ events, counters, total, differences, tampered }) => (
             <div class={`notice ${total === 0 && !tampered ? 'good' : 'bad'}`}>
-              {total === 0 ? 'No difference' : `Differences: ${count(total)}`} between {count(counters)}{' '}
-              counters and {count(events)} events.
+              {total === 0 ? 'No difference' : `Differences: ${thousands(total)}`} between{' '}
+              {thousands(counters)} counters and {thousands(events)} events.
               {tampered && (
                 <p>
                   The audit's chain is broken at page {tampered.page} ({tampered.how}).

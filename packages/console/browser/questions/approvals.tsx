@@ -1,7 +1,7 @@
 import type { Outlook } from '@pawl/core';
 import type { VNode } from 'preact';
 import type { ShownApproval } from '../../src/api/shown-approval.ts';
-import { amounts, counted } from '../format.ts';
+import { amounts, count } from '../format.ts';
 import { AmountField, CostFields, filled } from '../parts/amount-field.tsx';
 import type { Question } from '../parts/dialog.tsx';
 import { fateOf, orFate } from '../parts/fate.tsx';
@@ -117,11 +117,11 @@ export async function approveAll(listed: readonly ShownApproval[]): Promise<Ques
   const requests = await read(listed);
   const stopped = requests.filter(({ outlook }) => outlook.refusal).length;
   return {
-    title: `Approve ${counted(requests.length, 'call')}?`,
+    title: `Approve ${count(requests.length, 'call')}?`,
     body: (
       <>
         <Listed calls={requests}>{(request) => <ToApprove request={request} />}</Listed>
-        {stopped > 0 && <p class="notice bad">As things stand, {counted(stopped, 'call')} would not run.</p>}
+        {stopped > 0 && <p class="notice bad">As things stand, {count(stopped, 'call')} would not run.</p>}
         <p class="quiet">
           Each is checked against its budgets when it runs, so together they may not all fit.
         </p>
@@ -145,7 +145,7 @@ export async function approveAll(listed: readonly ShownApproval[]): Promise<Ques
 
 export function rejectAll(approvals: readonly ShownApproval[]): Question {
   return {
-    title: `Reject ${counted(approvals.length, 'call')}?`,
+    title: `Reject ${count(approvals.length, 'call')}?`,
     body: <Listed calls={approvals}>{(approval) => <Request approval={approval} />}</Listed>,
     confirm: `Reject ${approvals.length}`,
     danger: true,

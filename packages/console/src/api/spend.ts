@@ -1,4 +1,5 @@
 import { AdminError, type Scope, type SpendReport, type SpendRow } from '@pawl/core';
+import { CHARGE_FACTS } from '@pawl/core/tooling';
 import { formatAmount, signedUnits } from '@pawl/kit';
 import { asCsv, CSV_START } from '@pawl/kit/csv';
 import * as v from 'valibot';
@@ -6,17 +7,7 @@ import type { Reach } from '../access/confine.ts';
 import { endpoint, optionalText, textRecord, wholeNumber } from './endpoint.ts';
 import { pageFrom, paging } from './page-of.ts';
 
-const FACTS = [
-  'tool',
-  'resource',
-  'category',
-  'provider',
-  'model',
-  'tier',
-  'serviceTier',
-  'priceVersion',
-  'job',
-];
+const FACTS = [...CHARGE_FACTS, 'job'];
 const FIGURES = ['meter', 'calls', 'measured', 'estimated', 'total'] as const;
 
 /** `where` has exact values, of the scope or of a charge's own facts. */

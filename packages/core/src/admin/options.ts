@@ -1,4 +1,5 @@
 import { AdminError } from '../engine/admin-error.ts';
+import { CHARGE_FACTS } from '../ledger/charges.ts';
 import { isObject } from '../values/path.ts';
 import { suggestion } from '../values/similar.ts';
 
@@ -37,13 +38,4 @@ const AUDITED = ['tool', 'scope', 'job', 'since', 'until', 'onProgress'] as cons
 export const FILTER = [...AUDITED, 'type', 'id', 'rule', 'code', 'shadow', 'search'] as const;
 export const PAGED_FILTER = [...FILTER, 'cursor', 'reverse', 'limit'] as const;
 
-export const OF_MODELS = ['tier', 'provider', 'model', 'serviceTier', 'priceVersion'] as const;
-export const CHARGES = [
-  ...AUDITED,
-  ...OF_MODELS,
-  'agent',
-  'tenant',
-  'resource',
-  'category',
-  'meter',
-] as const;
+export const CHARGES = [...AUDITED, ...CHARGE_FACTS, 'agent', 'tenant', 'meter'] as const;

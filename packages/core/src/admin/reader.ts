@@ -2,11 +2,12 @@ import type { ScopeInput } from '../engine/action.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { scopeOf } from '../engine/admin-input.ts';
 import type { Usage } from '../engine/rules/limit/usage.ts';
+import { CHARGE_FACTS } from '../ledger/charges.ts';
 import { spend, type SpendQuery, type SpendReport } from '../ledger/spend.ts';
 import { usagePage } from '../ledger/usage.ts';
 import type { AdminContext } from './context.ts';
 import { usage } from './limits.ts';
-import { GROUPING, OF_MODELS, only } from './options.ts';
+import { GROUPING, only } from './options.ts';
 
 /** What one scope, such as a tenant, may see of itself. It can change nothing. */
 export interface Reader {
@@ -21,17 +22,7 @@ export interface Reader {
 /** A report on spend, which cannot name a scope. */
 export type ReaderSpendQuery = Pick<SpendQuery, (typeof SPEND_OPTIONS)[number]>;
 
-const SPEND_OPTIONS = [
-  ...GROUPING,
-  ...OF_MODELS,
-  'tool',
-  'resource',
-  'category',
-  'job',
-  'meter',
-  'since',
-  'until',
-] as const;
+const SPEND_OPTIONS = [...GROUPING, ...CHARGE_FACTS, 'job', 'meter', 'since', 'until'] as const;
 const MAX_ROWS = 1000;
 
 export function reader(current: () => Promise<AdminContext>, input: ScopeInput): Reader {

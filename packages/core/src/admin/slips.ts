@@ -6,7 +6,7 @@ import type { Policy } from '../engine/policy.ts';
 import { FACTS } from '../engine/rules/common/per.ts';
 import type { ToolPolicy } from '../policy/tool-schema.ts';
 import { few, slipsFor, suggestion } from '../values/similar.ts';
-import { fold, wildcard } from '../values/wildcard.ts';
+import { fold, overlap, wildcard } from '../values/wildcard.ts';
 import { joined } from '../values/words.ts';
 import { type AdminContext, policiesOf } from './context.ts';
 
@@ -134,14 +134,4 @@ function categoriesIn(tools: readonly [string, ToolPolicy][]): string[] {
     'model',
     ...tools.flatMap(([, { category }]) => (category?.startsWith('$') ? [] : (category ?? []))),
   ];
-}
-
-/** Whether some name fits both patterns. */
-function overlap(a: string, b: string): boolean {
-  if (!a.includes('*') || !b.includes('*')) return wildcard(a)(b) || wildcard(b)(a);
-  const [startA = '', startB = ''] = [a, b].map((pattern) => pattern.split('*')[0]);
-  const [endA = '', endB = ''] = [a, b].map((pattern) => pattern.split('*').at(-1));
-  return (
-    (startA.startsWith(startB) || startB.startsWith(startA)) && (endA.endsWith(endB) || endB.endsWith(endA))
-  );
 }

@@ -31,11 +31,14 @@ const COLUMNS = {
   priceVersion: 'price_version',
 } as const;
 
-type Fact = keyof typeof COLUMNS;
+export type ChargeFact = keyof typeof COLUMNS;
+
+/** What charges can be filtered and grouped by, besides the names in their scopes. */
+export const CHARGE_FACTS = Object.keys(COLUMNS) as readonly ChargeFact[];
 
 /** Which charges are meant. A call belongs to the time at which it was admitted. A tier is the `source` of its basis. */
 export interface ChargeFilter
-  extends Period, Watched, Partial<Record<Fact | 'agent' | 'tenant' | 'meter', string | undefined>> {
+  extends Period, Watched, Partial<Record<ChargeFact | 'agent' | 'tenant' | 'meter', string | undefined>> {
   scope?: ScopeInput | undefined;
   /** A job, with the sub-agents that name it as their `rootJob`. */
   job?: string | undefined;
@@ -43,7 +46,7 @@ export interface ChargeFilter
 
 /** What one call, or one adjustment, costs in one meter, after any corrections. */
 export interface ChargeRow
-  extends Partial<Record<Fact | 'requestId', string>>, Pick<Basis, 'estimated' | 'tokens'> {
+  extends Partial<Record<ChargeFact | 'requestId', string>>, Pick<Basis, 'estimated' | 'tokens'> {
   /** The call's id. An adjustment has none. */
   id?: string;
   at: number;
@@ -64,13 +67,13 @@ export async function namesIn(db: SqlDatabase): Promise<(kind: NameKind) => stri
 export function valueNamed(db: SqlDatabase, name: string, scopeNames: readonly string[]): Statement {
   if (name === 'model') return sql`coalesce(model, ${fieldOf(db, 'scope', name)})`;
   return Object.hasOwn(COLUMNS, name)
-    ? raw(COLUMNS[name as Fact])
-    : inScope(db, name, scopeNames, Object.keys(COLUMNS));
+    ? raw(COLUMNS[name as ChargeFact])
+    : inScope(db, name, scopeNames, CHARGE_FACTS);
 }
 
 /** Whether a filter goes by time and meter alone. */
 export function isWhole({ scope, agent, tenant, job, ...facts }: ChargeFilter): boolean {
-  const values = [agent, tenant, job, ...Object.keys(COLUMNS).map((name) => facts[name as Fact])];
+  const values = [agent, tenant, job, ...CHARGE_FACTS.map((name) => facts[name])];
   return [...values, ...Object.values(scope ?? {})].every((value) => value === undefined);
 }
 
@@ -88,9 +91,9 @@ export async function chargesWhere(
       throw new AdminError('invalid_input', `The filter's ${name} is empty.`);
   const { agent, tenant, job } = scopeOf({ agent: filter.agent, tenant: filter.tenant, job: filter.job });
   const scope = [...Object.entries(scopeOf(filter.scope)), ...Object.entries(scopeOf({ agent, tenant }))];
-  const facts = (Object.keys(COLUMNS) as Fact[]).filter((name) => filter[name] !== undefined);
+  const facts = CHARGE_FACTS.filter((name) => filter[name] !== undefined);
   const isJob = (name: string): Statement => sql`${fieldOf(db, 'scope', name)} = ${job ?? ''}`;
-  const forms = new Map<Fact, string[]>();
+  const forms = new Map<ChargeFact, string[]>();
   for (const name of facts) forms.set(name, await auditedForms(ledger, name, String(filter[name])));
   const needs = [job && [job], forms.get('resource'), ...scope.map(([, value]) => [value])].filter((values) =>
     Array.isArray(values),
@@ -113,7 +116,7 @@ export async function* charges(ledger: Ledger, filter: ChargeFilter = {}): Async
     db,
     where: await chargesWhere(ledger, db, filter, (await namesIn(db))('scope')),
   }));
-  const facts = Object.keys(COLUMNS).map((name) => sql`${valueNamed(db, name, [])} as "${raw(name)}"`);
+  const facts = CHARGE_FACTS.map((name) => sql`${valueNamed(db, name, [])} as "${raw(name)}"`);
   type Row = Record<'attempt' | 'meter' | 'scope' | 'tokens', string> & Record<'at' | 'estimated', number>;
   for (let after = raw('true'), isLast = false; !isLast;) {
     const rows =
@@ -138,7 +141,7 @@ export async function* charges(ledger: Ledger, filter: ChargeFilter = {}): Async
 }
 
 /** A value as the audit may have it: a category is in lower case, and personal data is a hash. */
-async function auditedForms({ shards }: Ledger, name: Fact, value: string): Promise<string[]> {
+async function auditedForms({ shards }: Ledger, name: ChargeFact, value: string): Promise<string[]> {
   const stored = storedValue(name, value);
   if (!stored.startsWith('hash:')) return [stored];
   const secret = (await readVersions(shards))?.secret ?? shards.secret;

@@ -1,7 +1,7 @@
 import { AdminError } from '../engine/admin-error.ts';
 import { formatAmount } from '../values/amount.ts';
 import { type Bucketing, bucketOf } from './buckets.ts';
-import { type ChargeFilter, chargesWhere, isWhole, namesIn, valueNamed } from './charges.ts';
+import { type ChargeFact, type ChargeFilter, chargesWhere, isWhole, namesIn, valueNamed } from './charges.ts';
 import { boundsOf, wholeNumber } from '../engine/admin-input.ts';
 import type { Ledger } from './ledger.ts';
 import { allOf } from './sql.ts';
@@ -10,11 +10,10 @@ import { largest, type Sum, sumsOf } from './sums.ts';
 /** The names of a row's own figures. */
 const RESERVED = ['at', 'measured', 'estimated', 'total', 'calls', 'tokens'];
 
-type Usual = 'agent' | 'tenant' | 'job' | 'rootJob' | 'user' | 'tool' | 'resource' | 'category' | 'tier';
-type OfModels = 'provider' | 'model' | 'serviceTier' | 'priceVersion';
+type KnownName = ChargeFact | 'agent' | 'tenant' | 'job' | 'rootJob' | 'user';
 
 /** What spend can be grouped by: a fact of the charge, or any name in the scope. */
-export type SpendDimension = Usual | OfModels | (string & {});
+export type SpendDimension = KnownName | (string & {});
 
 /** Which spend to add up, and how. */
 export interface SpendQuery extends ChargeFilter, Bucketing {
@@ -25,7 +24,7 @@ export interface SpendQuery extends ChargeFilter, Bucketing {
 }
 
 /** What one group's finished calls cost in one meter. A name is absent for calls that had none. */
-export interface SpendRow extends Partial<Record<Usual | OfModels, string>> {
+export interface SpendRow extends Partial<Record<KnownName, string>> {
   /** The start of the bucket. */
   at?: number;
   meter: string;

@@ -24,8 +24,10 @@ export interface ScenarioResult {
 
 type CallStep = Extract<Step, { call: string }>;
 
+type Expected = Exclude<CallStep['expect'], string>;
+
 interface Seen {
-  status: string;
+  status: Expected['status'];
   value?: unknown;
   decision?: Decision;
 }
@@ -105,18 +107,14 @@ class Run {
   }
 
   async #repeat(step: CallStep): Promise<string | undefined> {
-    const expected = typeof step.expect === 'string' ? { status: step.expect } : step.expect;
+    const expected: Expected = typeof step.expect === 'string' ? { status: step.expect } : step.expect;
     const { repeat = 1 } = step;
     for (let number = 1; number <= repeat; number++) {
       const { status, value, decision } = await this.#call(step);
       if (status === 'challenged') this.#approvalId = decision?.approvalId;
       const got = { status, code: decision?.code, rule: decision?.rule, value };
-      if (
-        Object.entries(expected).every(([field, want]) =>
-          isDeepStrictEqual(got[field as keyof typeof got], want),
-        )
-      )
-        continue;
+      const fields = Object.keys(expected) as (keyof typeof expected)[];
+      if (fields.every((field) => isDeepStrictEqual(got[field], expected[field]))) continue;
       const which = repeat > 1 ? ` on call ${number} of ${repeat}` : '';
       const shown = { ...got, value: 'value' in expected ? value : undefined };
       return `Expected ${words(expected)}${which}, but it was ${words(shown)}.${decision ? ` ${decision.message}` : ''}`;
@@ -126,16 +124,8 @@ class Run {
 
   async #call(step: CallStep): Promise<Seen> {
     const { call: tool, args, cost, key, resource, recipient, category, outcome = 'done' } = step;
-    const call: Call = {
-      tool,
-      args,
-      cost,
-      key,
-      resource,
-      recipient,
-      category,
-      scope: { ...this.#scope, ...step.scope },
-    };
+    const scope = { ...this.#scope, ...step.scope };
+    const call: Call = { tool, args, cost, key, resource, recipient, category, scope };
     if (outcome === 'running') {
       const begun = await this.guard.begin(call);
       if (begun.status !== 'held') return begun;
@@ -158,17 +148,7 @@ class Run {
   }
 }
 
-function words({
-  status,
-  code,
-  rule,
-  value,
-}: {
-  status: string;
-  code?: string | undefined;
-  rule?: string | undefined;
-  value?: unknown;
-}): string {
+function words({ status, code, rule, value }: Expected): string {
   const shown =
     value === undefined ? undefined : `with the value ${inspect(value, { depth: 8, breakLength: Infinity })}`;
   return [status, code && `(${code})`, rule && `by rule "${rule}"`, shown].filter(Boolean).join(' ');

@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { asMeant } from '../policy/as-meant.ts';
 import { readDocument } from '../policy/document.ts';
 import {
   amount,
@@ -14,7 +13,7 @@ import {
   oneOrMore,
   text,
 } from '../policy/fields.ts';
-import { PolicyError } from '../policy/policy-error.ts';
+import { validate } from '../policy/validate.ts';
 import { isObject } from '../values/path.ts';
 
 const MAX_REPEAT = 10_000;
@@ -130,17 +129,8 @@ const DEFAULT_START = '2026-01-05T12:00:00Z';
 
 /** Reads a scenario file's text, as YAML or JSON. Throws a `PolicyError` with the line of each fault. */
 export function parseScenarios(source: string): ScenarioFile {
-  const { value, lineOf } = readDocument(source);
-  const result = v.safeParse(fileSchema, asMeant(fileSchema, value), { abortPipeEarly: true });
-  if (!result.success) {
-    throw new PolicyError(
-      result.issues.map(({ path: steps = [], message }) => {
-        const path = steps.map(({ key }) => key as string | number);
-        return { path, message, line: lineOf(path) };
-      }),
-    );
-  }
-  const file = result.output;
+  const file = validate(source, fileSchema);
+  const { lineOf } = readDocument(source);
   return {
     policy: file.policy,
     scenarios: file.scenarios.map((scenario, index) => ({

@@ -8,7 +8,7 @@ import { admit } from '../guard/admission.ts';
 import { Execution } from '../guard/execution.ts';
 import type { Runtime } from '../guard/runtime.ts';
 import { mostSpecific } from '../values/wildcard.ts';
-import { type Duty, listed, type Round } from './duty.ts';
+import { type Duty, pagesOf, type DutyPass } from './duty.ts';
 import { guardFor } from './guards.ts';
 import type { WorkDone, WorkerTool } from './types.ts';
 
@@ -28,7 +28,7 @@ export class ApprovedCalls {
   }
 
   dutyOn(shard: Shard): Duty {
-    return { restMs: 400, run: (round) => this.#startDue(shard, round) };
+    return { restMs: 400, run: (pass) => this.#startDue(shard, pass) };
   }
 
   /** Resolves when the calls that are running have ended. */
@@ -36,10 +36,10 @@ export class ApprovedCalls {
     await Promise.all(this.#running.values());
   }
 
-  async #startDue(shard: Shard, round: Round): Promise<number> {
-    const { thorough, signal } = round;
+  async #startDue(shard: Shard, pass: DutyPass): Promise<number> {
+    const { thorough, signal } = pass;
     let againInMs = Infinity;
-    for await (const { page, now, guards } of listed<ApprovalRecord>(shard, LISTS.approved, round)) {
+    for await (const { page, now, guards } of pagesOf<ApprovalRecord>(shard, LISTS.approved, pass)) {
       for (const [, record] of page) {
         const { id, status, facts, expiresAt, retryAt = 0, refusal } = record;
         const runtime = guardFor(guards, facts.tool, record.rules);
@@ -53,11 +53,9 @@ export class ApprovedCalls {
         if (dueAt > now) continue;
         while (this.#running.size >= this.#concurrency) await this.#oneEnded.promise;
         if (signal.aborted) return Infinity;
-        if (!this.#running.has(id))
-          this.#running.set(
-            id,
-            this.#track(id, attempt(runtime, record, tool, round.done).catch(round.onError)),
-          );
+        if (this.#running.has(id)) continue;
+        const work = attempt(runtime, record, tool, pass.done).catch(pass.onError);
+        this.#running.set(id, this.#track(id, work));
       }
     }
     return againInMs;

@@ -2,15 +2,15 @@ import { createAdmin } from '../admin/create-admin.ts';
 import { positive, type Shard, Shards } from '../commit/shards.ts';
 import type { Sink } from '../commit/sinks.ts';
 import { drain } from '../guard/drain.ts';
-import { Relay } from '../commit/relay/relay.ts';
 import { HOUR_MS } from '../values/duration.ts';
 import { within } from '../values/waiting.ts';
 import { ApprovedCalls } from './approved-calls.ts';
-import type { Duty, Round } from './duty.ts';
+import type { Duty, DutyPass } from './duty.ts';
 import { expiry } from './expiry.ts';
 import { Guards } from './guards.ts';
 import { Schedule } from './schedule.ts';
-import type { Worker, WorkerOptions } from './types.ts';
+import { byCursor, feeding } from './sinks.ts';
+import type { WorkDone, Worker, WorkerOptions } from './types.ts';
 import { unknownCalls } from './unknown-calls.ts';
 import { heartbeat, indexing, pruning } from './upkeep.ts';
 import { watch } from './watch.ts';
@@ -29,20 +29,14 @@ export function createWorker(options: WorkerOptions): Worker {
   const approved = new ApprovedCalls(tools, positive('concurrency', concurrency));
   const stop = new AbortController();
 
-  const relaysOn = (shard: Shard): Duty[] =>
-    sinks.map((sink) => relay(shard, sink, cursorName(sink, sinks, name)));
+  const fed = byCursor(sinks, name);
+  const cursors = fed.map(([cursor]) => cursor);
+  const relaysOn = (shard: Shard): Duty[] => fed.map(([cursor, sink]) => feeding(shard, sink, cursor));
   const alive = heartbeat(home, name, Object.keys(tools));
-  const upkeep = [
-    // No one else could read a temporary ledger.
-    ...((options.ledger ?? home.store.sql) ? [indexing(admin)] : []),
-    pruning(
-      admin,
-      shards,
-      name,
-      sinks.map((sink) => cursorName(sink, sinks, name)),
-    ),
-  ];
-  const newRound = (thorough: boolean): Round => ({
+  const upkeep = [pruning(admin, shards, name, cursors)];
+  // No one else could read a temporary ledger.
+  if (options.ledger ?? home.store.sql) upkeep.unshift(indexing(admin));
+  const newPass = (thorough: boolean): DutyPass => ({
     thorough,
     signal: stop.signal,
     guards: () => guards.current(),
@@ -50,29 +44,24 @@ export function createWorker(options: WorkerOptions): Worker {
     done: { ran: 0, resolved: 0, expired: 0, delivered: 0, pruned: 0 },
   });
 
-  async function runOnce(): Promise<Round['done']> {
+  async function runOnce(): Promise<WorkDone> {
     if (stop.signal.aborted) throw new Error('The worker has been closed.');
-    const round = newRound(true);
+    const pass = newPass(true);
     const failures: unknown[] = [];
     const run = (duties: Duty[]): Promise<unknown> =>
-      Promise.all(duties.map((duty) => duty.run(round).catch((error: unknown) => failures.push(error))));
+      Promise.all(duties.map((duty) => duty.run(pass).catch((error: unknown) => failures.push(error))));
     // Each step may leave work for the next: a finding gives an approval back, and every step leaves events.
     await run([alive]);
     if (failures.length > 0) throw failures[0];
     await run(shards.all.map(unknownCalls));
-    const calls = run(shards.all.map((shard) => approved.dutyOn(shard))).then(() => approved.ended());
-    while (
-      !(await within(
-        SLOW_CALLS_MS,
-        calls.then(() => true),
-      ))
-    )
-      await run([alive, ...shards.all.flatMap(relaysOn)]);
+    const started = run(shards.all.map((shard) => approved.dutyOn(shard)));
+    const haveEnded = started.then(() => approved.ended()).then(() => true);
+    while (!(await within(SLOW_CALLS_MS, haveEnded))) await run([alive, ...shards.all.flatMap(relaysOn)]);
     await run(shards.all.map(expiry));
     await run(shards.all.flatMap(relaysOn));
     for (const duty of upkeep) await run([duty]);
     if (failures.length > 0) throw failures[0];
-    return round.done;
+    return pass.done;
   }
 
   async function serve(shard: Shard): Promise<void> {
@@ -88,7 +77,7 @@ export function createWorker(options: WorkerOptions): Worker {
       if (news.approved) starter.hurry();
       for (const schedule of schedules) {
         if (news.committed) schedule.notice();
-        schedule.tick(() => newRound(false));
+        schedule.tick(() => newPass(false));
       }
     }
     await Promise.all(schedules.map((schedule) => schedule.ended()));
@@ -121,22 +110,6 @@ export function createWorker(options: WorkerOptions): Worker {
     start: () => void (serving ??= Promise.all(shards.all.map(serve))),
     close: ({ timeoutMs = 30_000 } = {}) => (closing ??= close(timeoutMs)),
   };
-}
-
-function relay(shard: Shard, sink: Sink, name: string): Duty {
-  return {
-    restMs: 0,
-    async run(round) {
-      const { delivered, againInMs } = await new Relay(shard, sink, name, round.onError).pass(round);
-      round.done.delivered += delivered;
-      return againInMs;
-    },
-  };
-}
-
-/** A durable sink has one cursor wherever it is set up. Any other goes by its place among the rest. */
-function cursorName(sink: Sink, sinks: readonly Sink[], worker: string): string {
-  return sink.durable?.id ?? `${worker}/${sinks.filter(({ durable }) => !durable).indexOf(sink) + 1}`;
 }
 
 function checkOptions(name: string, tools: object, sinks: readonly Sink[]): void {

@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import type { Duty, Round } from './duty.ts';
+import type { Duty, DutyPass } from './duty.ts';
 
 /** Every duty has a pass this often, whatever it expects. */
 const LONGEST_WAIT_MS = 60_000;
@@ -36,22 +36,22 @@ export class Schedule {
   }
 
   /** Starts a pass if it is time for one. */
-  tick(newRound: () => Round): void {
+  tick(newPass: () => DutyPass): void {
     const isTime = this.#isUrgent || performance.now() >= Math.max(this.#dueAt, this.#restedAt);
-    if (isTime) this.#running ??= this.#pass(newRound()).finally(() => (this.#running = undefined));
+    if (isTime) this.#running ??= this.#pass(newPass()).finally(() => (this.#running = undefined));
   }
 
-  async #pass(round: Round): Promise<void> {
+  async #pass(pass: DutyPass): Promise<void> {
     const start = performance.now();
     [this.#dueAt, this.#isUrgent] = [Infinity, false];
     let [againInMs, restMs] = [0, WAIT_AFTER_FAILURE_MS];
     try {
-      againInMs = Math.min(await this.#duty.run(round), LONGEST_WAIT_MS);
-      const onlyLooked = Object.values(round.done).every((count) => count === 0);
+      againInMs = Math.min(await this.#duty.run(pass), LONGEST_WAIT_MS);
+      const onlyLooked = Object.values(pass.done).every((count) => count === 0);
       restMs = onlyLooked ? Math.min((performance.now() - start) * REST_FACTOR, LONGEST_REST_MS) : 0;
       restMs = Math.max(this.#duty.restMs, restMs);
     } catch (error) {
-      round.onError(error);
+      pass.onError(error);
     }
     this.#dueAt = Math.min(this.#dueAt, start + againInMs);
     this.#restedAt = performance.now() + restMs;

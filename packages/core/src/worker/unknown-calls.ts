@@ -5,7 +5,7 @@ import { askDueAt, lapsedInSilence, noteLapse, onUnknown, takeAsking } from '../
 import { reconcileCall } from '../guard/reconcile.ts';
 import type { Runtime } from '../guard/runtime.ts';
 import { inParallel } from '../values/parallel.ts';
-import { type Duty, listed, type Round } from './duty.ts';
+import { type Duty, pagesOf, type DutyPass } from './duty.ts';
 import { guardFor } from './guards.ts';
 
 const AT_ONCE = 25;
@@ -14,15 +14,15 @@ const AT_ONCE = 25;
 export function unknownCalls(shard: Shard): Duty {
   return {
     restMs: 400,
-    async run(round) {
+    async run(pass) {
       let againInMs = Infinity;
-      for await (const { page, now, guards } of listed<CallRecord>(shard, LISTS.openCalls, round)) {
+      for await (const { page, now, guards } of pagesOf<CallRecord>(shard, LISTS.openCalls, pass)) {
         await inParallel(page, AT_ONCE, async ([key, record]) => {
-          if (round.signal.aborted) return;
+          if (pass.signal.aborted) return;
           const call = { slot: slotOf(key), attempt: record.attempt, record };
           const dueAt =
             stateOf(record, now) === 'unknown'
-              ? await attend(shard, call, now, guardFor(guards, record.facts.tool), round)
+              ? await attend(shard, call, now, guardFor(guards, record.facts.tool), pass)
               : record.leaseEnd;
           againInMs = Math.min(againInMs, dueAt - now);
         });
@@ -38,7 +38,7 @@ async function attend(
   call: KnownCall,
   now: number,
   runtime: Runtime | undefined,
-  { thorough, done }: Round,
+  { thorough, done }: DutyPass,
 ): Promise<number> {
   const { slot, attempt, record } = call;
   if (lapsedInSilence(record, now)) await committer.submit(noteLapse(slot));
