@@ -123,3 +123,10 @@ it("keeps a Redis store's ledger in a file", async () => {
   expect(await ok('spend', ...ledger)).toMatch(/support +2 /);
   expect(await pawl('spend')).toMatchObject({ code: 2, err: expect.stringContaining('--ledger') });
 });
+
+it('writes spend to a file as JSON Lines when it is asked for JSON', async () => {
+  await (await deploy()).refund('a', 12);
+  const file = scratch('spend.jsonl');
+  await pawl('spend', '--json', '-o', file);
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ agent: 'support', total: '12' });
+});

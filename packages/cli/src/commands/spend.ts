@@ -57,11 +57,10 @@ export function spend(command: Command): void {
 }
 
 async function reportSpend(options: SpendOptions): Promise<void> {
-  const isCsv = options.csv ?? options.output !== undefined;
-  const { every, timeZone, by = every ? [] : ['agent'], limit = isCsv ? undefined : ROWS_SHOWN } = options;
+  const isFile = options.csv ?? options.output !== undefined;
+  const { every, timeZone, by = every ? [] : ['agent'], limit = isFile ? undefined : ROWS_SHOWN } = options;
   const query = { ...filterFrom(options), ...every, by, limit, ...(every?.period && { timeZone }) };
   const { rows, total } = await withAdmin(options, (admin) => admin.spend(query));
-  if (options.json && !isCsv) return sayJson({ rows, total });
 
   const tokenColumns = rows.flatMap((row) => Object.keys(tokenCells(row)));
   const columns = [...new Set([...(every ? ['from'] : []), ...by, ...FIGURES, ...tokenColumns])];
@@ -71,10 +70,12 @@ async function reportSpend(options: SpendOptions): Promise<void> {
     ...Object.fromEntries(FIGURES.map((name) => [name, String(row[name])])),
     ...tokenCells(row),
   });
-  if (isCsv) {
-    await writeRows(rows, { columns, cellsOf: (row) => cellsOf(row) }, options.output);
+  if (isFile) {
+    const sheet = { columns, cellsOf: (row: SpendRow) => cellsOf(row) };
+    await writeRows(rows, options.json ? undefined : sheet, options.output);
     return;
   }
+  if (options.json) return sayJson({ rows, total });
   if (total === 0) return say('No finished call with a cost matches.');
   const inColumns = (cells: Cells): Cells => Object.fromEntries(columns.map((name) => [name, cells[name]]));
   sayTable(rows.map((row) => inColumns(cellsOf(row, '(none)'))));

@@ -1,5 +1,5 @@
 import type { Pool } from 'pg';
-import { type Finding, finding } from './finding.ts';
+import { fail, ok, type Results, warn } from './result.ts';
 
 const SQL = `select
   current_setting('server_version_num')::int / 10000 as version,
@@ -15,57 +15,35 @@ type Row = Record<'version' | 'replicas', number> &
   Record<'fsync' | 'full_pages' | 'autovacuum' | 'read_only' | 'waits' | 'unlogged', boolean>;
 
 /** The settings of a Postgres server that Pawl's promises rest on. */
-export async function checkPostgres(pool: Pool, schema: string = 'pawl'): Promise<Finding[]> {
+export async function checkPostgres(pool: Pool, schema: string = 'pawl'): Promise<Results> {
   const row = (await pool.query<Row>(SQL, [schema])).rows[0] as Row;
-  return [
-    finding(
-      'version',
-      row.version < 14,
-      'fail',
-      `Postgres ${row.version} is too old. Use 14 or later.`,
-      `Postgres ${row.version}.`,
-    ),
-    finding(
-      'writable',
-      row.read_only,
-      'fail',
-      'This server or role is read-only, so every call is denied. Use the primary.',
-      'The server takes writes.',
-    ),
-    finding(
-      'fsync',
-      !row.fsync,
-      'fail',
-      'fsync is off, so a power cut can forget spend and keys. Set fsync = on.',
-      'Commits reach the disk.',
-    ),
-    finding(
-      'tables',
-      row.unlogged,
-      'fail',
-      "Some of Pawl's tables are unlogged, so a crash empties them. Run ALTER TABLE … SET LOGGED.",
-      'No table is unlogged.',
-    ),
-    finding(
-      'full pages',
-      !row.full_pages,
-      'warn',
-      'full_page_writes is off, so a crash can corrupt data unless the disk writes pages whole. Turn it on.',
-      'Pages survive a crash.',
-    ),
-    finding(
-      'failover',
-      row.replicas > 0 && !row.waits,
-      'warn',
-      'Replicas are asynchronous, so a failover can forget recent spend and keys. Set synchronous_standby_names.',
-      row.replicas > 0 ? 'Commits wait for a replica.' : 'No replica is connected.',
-    ),
-    finding(
-      'vacuum',
-      !row.autovacuum,
-      'warn',
-      'autovacuum is off, so busy counters will slow down until calls time out. Turn it on.',
-      'autovacuum is on.',
-    ),
-  ];
+  return {
+    version:
+      row.version < 14
+        ? fail(`Postgres ${row.version} is too old. Use 14 or later.`)
+        : ok(`Postgres ${row.version}.`),
+    writable: row.read_only
+      ? fail('This server or role is read-only, so every call is denied. Use the primary.')
+      : ok('The server takes writes.'),
+    fsync: row.fsync
+      ? ok('Commits reach the disk.')
+      : fail('fsync is off, so a power cut can forget spend and keys. Set fsync = on.'),
+    tables: row.unlogged
+      ? fail("Some of Pawl's tables are unlogged, so a crash empties them. Run ALTER TABLE … SET LOGGED.")
+      : ok('No table is unlogged.'),
+    'full pages': row.full_pages
+      ? ok('Pages survive a crash.')
+      : warn(
+          'full_page_writes is off, so a crash can corrupt data unless the disk writes pages whole. Turn it on.',
+        ),
+    failover:
+      row.replicas > 0 && !row.waits
+        ? warn(
+            'Replicas are asynchronous, so a failover can forget recent spend and keys. Set synchronous_standby_names.',
+          )
+        : ok(row.replicas > 0 ? 'Commits wait for a replica.' : 'No replica is connected.'),
+    vacuum: row.autovacuum
+      ? ok('autovacuum is on.')
+      : warn('autovacuum is off, so busy counters will slow down until calls time out. Turn it on.'),
+  };
 }

@@ -1,22 +1,14 @@
 import type { Backlog } from '@pawl/core';
 import { count } from '@pawl/kit';
 import { relative } from '../shared/format.ts';
-import type { Finding } from './finding.ts';
+import { ok, type Result, warn } from './result.ts';
 
 /** Whether work waits for a worker that is not there, or for a tool or a sink that it lacks. */
-export function checkWorker({
-  workers,
-  approved,
-  unservedTools,
-  expired,
-  unknown,
-  sinks,
-  unattended,
-}: Backlog): Finding {
+export function checkWorker(backlog: Backlog): Result {
+  const { workers, approved, unservedTools, expired, unknown, sinks, unattended } = backlog;
   const seen = workers[0]
     ? `A worker was last seen ${relative(workers[0].seenAt)}.`
     : 'No worker has been seen.';
-  const warn = (message: string): Finding => ({ check: 'worker', level: 'warn', message });
   if (unattended) {
     const waiting = [
       approved > 0 && count(approved, 'approved call'),
@@ -33,5 +25,5 @@ export function checkWorker({
   const failing = sinks.find(({ retrying }) => retrying > 0);
   if (failing)
     return warn(`The sink ${failing.name} has failed to take ${count(failing.retrying, 'event')}.`);
-  return { check: 'worker', level: 'ok', message: `Nothing is left unattended. ${seen}` };
+  return ok(`Nothing is left unattended. ${seen}`);
 }

@@ -4,7 +4,7 @@ import { CODES } from '../engine/decision.ts';
 import { EVENT_TYPES, type Scope } from '../engine/events.ts';
 import { isAboutTheCall } from '../engine/pause-targets.ts';
 import { auditPage } from '../ledger/audit.ts';
-import { type ChargeFilter, namesIn } from '../ledger/charges.ts';
+import { type ChargeFilter, namesIn } from '../ledger/charge-filter.ts';
 import type { NameKind } from '../ledger/rows.ts';
 import { few, similarTo, slipsFor, suggestion } from '../values/similar.ts';
 import type { ScopeInput } from '../engine/action.ts';

@@ -1,5 +1,5 @@
 import { AdminError } from '../engine/admin-error.ts';
-import { namesIn } from '../ledger/charges.ts';
+import { namesIn } from '../ledger/charge-filter.ts';
 import type { CatchUp } from '../ledger/ledger.ts';
 import { offloadPages, requireOwnArchive } from '../ledger/offload.ts';
 import { refresh } from '../ledger/refresh.ts';

@@ -1,5 +1,5 @@
 import { AdminError } from '../engine/admin-error.ts';
-import { CHARGE_FACTS } from '../ledger/charges.ts';
+import { CHARGE_FACTS } from '../ledger/charge-filter.ts';
 import { isObject } from '../values/path.ts';
 import { suggestion } from '../values/similar.ts';
 

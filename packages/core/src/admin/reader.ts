@@ -2,7 +2,7 @@ import type { ScopeInput } from '../engine/action.ts';
 import { AdminError } from '../engine/admin-error.ts';
 import { scopeOf } from '../engine/admin-input.ts';
 import type { Usage } from '../engine/rules/limit/usage.ts';
-import { CHARGE_FACTS } from '../ledger/charges.ts';
+import { CHARGE_FACTS } from '../ledger/charge-filter.ts';
 import { spend, type SpendQuery, type SpendReport } from '../ledger/spend.ts';
 import { usagePage } from '../ledger/usage.ts';
 import type { AdminContext } from './context.ts';

@@ -20,21 +20,16 @@ export class RecentCalls {
 
   /** The calls of the last few commits. Those who ask at once share one read. */
   latest(): Promise<CallFacts[]> {
-    return (this.#reading ??= this.#read(
-      () => true,
-      () => true,
-    ).finally(() => (this.#reading = undefined)));
+    return (this.#reading ??= this.#read().finally(() => (this.#reading = undefined)));
   }
 
   /** Whether any call passes the test, as far back as a second's reading goes. */
   async some(test: (call: CallFacts) => boolean): Promise<boolean> {
-    return (await this.#read(test, (found) => found.length > 0)).length > 0;
+    return (await this.#read(test)).length > 0;
   }
 
-  async #read(
-    test: (call: CallFacts) => boolean,
-    isEnough: (found: CallFacts[]) => boolean,
-  ): Promise<CallFacts[]> {
+  /** Reads each shard's last pages and, with a test, goes further back until a call passes it. */
+  async #read(test?: (call: CallFacts) => boolean): Promise<CallFacts[]> {
     const deadline = performance.now() + PATIENCE_MS;
     const found: CallFacts[] = [];
     const { secret } = this.#shards;
@@ -46,9 +41,10 @@ export class RecentCalls {
       let before: number | undefined;
       do {
         const pages = await store.readLog({ reverse: true, before, limit: PAGES_AT_A_TIME });
-        found.push(...pages.flatMap(eventsIn).filter(isCall).map(plain).filter(test));
+        const calls = pages.flatMap(eventsIn).filter(isCall).map(plain);
+        found.push(...(test ? calls.filter(test) : calls));
         before = pages.at(-1)?.seq;
-      } while (before !== undefined && !isEnough(found) && performance.now() < deadline);
+      } while (test && found.length === 0 && before !== undefined && performance.now() < deadline);
     });
     await within(PATIENCE_MS, Promise.allSettled(reading));
     return found;

@@ -38,12 +38,12 @@ export async function bucketOf(
   if (timeZone !== undefined && !isTimeZone(timeZone))
     refuse(`There is no time zone "${timeZone}". Use a name such as Europe/Paris.`);
 
-  const [range] = await db.query<{ first: unknown; last: unknown }>(
+  const [range] = await db.query<{ first: number | null; last: number | null }>(
     sql`select (select min(at) from @charges where ${where}) as first, (select max(at) from @charges where ${where}) as last`,
   );
   const calendar = compileWindow({ calendar: period, timeZone });
   const starts: number[] = [];
-  for (let at = Number(range?.first); at <= Number(range?.last);) {
+  for (let at = range?.first ?? 0; at <= (range?.last ?? 0);) {
     const { from, until = Infinity } = calendar.spanAt(at);
     if (starts.push(from) > MAX_PERIODS)
       refuse(`That is more than ${MAX_PERIODS} periods. Give since and until.`);

@@ -1,7 +1,14 @@
 import { AdminError } from '../engine/admin-error.ts';
 import { formatAmount } from '../values/amount.ts';
 import { type Bucketing, bucketOf } from './buckets.ts';
-import { type ChargeFact, type ChargeFilter, chargesWhere, isWhole, namesIn, valueNamed } from './charges.ts';
+import {
+  type ChargeFact,
+  type ChargeFilter,
+  chargesWhere,
+  isWhole,
+  namesIn,
+  valueNamed,
+} from './charge-filter.ts';
 import { boundsOf, wholeNumber } from '../engine/admin-input.ts';
 import type { Ledger } from './ledger.ts';
 import { allOf } from './sql.ts';

@@ -91,9 +91,15 @@ export class Tally {
   /** What open calls held on a counter went with it. */
   #forget(key: string): void {
     this.accounts.delete(key);
-    for (const [attempt, holding] of this.open)
-      if (holding.counters.includes(key))
-        this.open.set(attempt, { ...holding, counters: holding.counters.filter((other) => other !== key) });
+    this.#moveHolds(key, []);
+  }
+
+  /** Has the open calls that hold something on one counter hold it on others, and gives what they hold. */
+  #moveHolds(from: string, to: readonly string[]): Amounts[] {
+    const moved = [...this.open].filter(([, { counters }]) => counters.includes(from));
+    for (const [attempt, { cost, counters }] of moved)
+      this.open.set(attempt, { cost, counters: counters.flatMap((key) => (key === from ? to : key)) });
+    return moved.map(([, { cost }]) => cost);
   }
 
   #noteCredit(event: AuditEvent): void {
@@ -109,9 +115,7 @@ export class Tally {
     const account = this.current(key);
     if (account === undefined || copy === undefined) return;
     this.accounts.set(copy, { ...account, lastAt: at });
-    for (const [attempt, holding] of this.open)
-      if (holding.counters.includes(key))
-        this.open.set(attempt, { ...holding, counters: [...holding.counters, copy] });
+    this.#moveHolds(key, [key, copy]);
   }
 
   #merge([part = '', key = '']: readonly string[], claimed: bigint, at: number): void {
@@ -120,14 +124,7 @@ export class Tally {
     // The part is gone, and only the event knows how much it had after beginning again.
     account.spent += hadGap ? least(claimed, spent) : spent;
     this.accounts.delete(part);
-    for (const [attempt, holding] of this.open) {
-      if (!holding.counters.includes(part)) continue;
-      account.held += shareOf(key, holding.cost);
-      this.open.set(attempt, {
-        ...holding,
-        counters: holding.counters.map((one) => (one === part ? key : one)),
-      });
-    }
+    for (const cost of this.#moveHolds(part, [key])) account.held += shareOf(key, cost);
   }
 
   #release(attempt: string): void {
@@ -144,12 +141,7 @@ export class Tally {
     const earlier = this.accounts.get(key);
     if (earlier && at >= (this.#createdAt(key) ?? Infinity) && this.#hasExpired(key, earlier))
       this.#forget(key);
-    const account = this.accounts.get(key) ?? {
-      spent: 0n,
-      held: 0n,
-      aliveUntil: 0,
-      lastAt: 0,
-    };
+    const account = this.accounts.get(key) ?? { spent: 0n, held: 0n, aliveUntil: 0, lastAt: 0 };
     if (account.lastAt > 0 && account.aliveUntil <= at) account.hadGap = true;
     if ((creates || account.aliveUntil > at) && account.aliveUntil < at + this.#jobsMs) {
       const keepMs =

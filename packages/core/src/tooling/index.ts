@@ -2,7 +2,7 @@ export { EVENT_TYPES } from '../engine/events.ts';
 export { parsePolicy } from '../engine/policy.ts';
 export { ruleInWords } from '../engine/rule-types.ts';
 export { FACTS } from '../engine/rules/common/per.ts';
-export { CHARGE_FACTS } from '../ledger/charges.ts';
+export { CHARGE_FACTS } from '../ledger/charge-filter.ts';
 export { readDocument } from '../policy/document.ts';
 export { describeIssue, PolicyError } from '../policy/policy-error.ts';
 export { toolInWords } from '../policy/tool-words.ts';
