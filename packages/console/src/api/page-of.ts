@@ -1,3 +1,4 @@
+import type { ListPage } from '@pawl/core';
 import * as v from 'valibot';
 import { optionalText, textRecord, wholeNumber } from './endpoint.ts';
 import { PAGE_SIZES } from './sizes.ts';
@@ -16,25 +17,23 @@ interface Paging {
 }
 
 /** One page of a list. */
-export interface Page<Row> extends Paging {
-  rows: Row[];
-  total: number;
+export interface Page<Row> extends Paging, ListPage<Row> {}
+
+/** The page that a query asks for, of a list that the admin pages. The rest of the query is its filter. */
+export async function pageFrom<Query extends Paging, Row>(
+  { offset: wanted, size, ...filter }: Query,
+  read: (query: Omit<Query, keyof Paging> & { offset: number; limit: number }) => Promise<ListPage<Row>>,
+): Promise<Page<Row>> {
+  const asked = await read({ ...filter, offset: wanted, limit: size });
+  const offset = clamp({ offset: wanted, size }, asked.total);
+  const { rows, total } = offset === wanted ? asked : await read({ ...filter, offset, limit: size });
+  return { rows, total, offset, size };
 }
 
-export function pageOf<Row>(all: readonly Row[], paging: Paging): Page<Row> {
+/** The same of a whole list. */
+export function pageOf<Row>(paging: Paging, all: readonly Row[]): Page<Row> {
   const offset = clamp(paging, all.length);
   return { rows: all.slice(offset, offset + paging.size), total: all.length, offset, size: paging.size };
-}
-
-/** The same of a list that the admin pages. */
-export async function pageFrom<Row>(
-  read: (part: { offset: number; limit: number }) => Promise<{ rows: Row[]; total: number }>,
-  paging: Paging,
-): Promise<Page<Row>> {
-  const asked = await read({ offset: paging.offset, limit: paging.size });
-  const offset = clamp(paging, asked.total);
-  const { rows, total } = offset === paging.offset ? asked : await read({ offset, limit: paging.size });
-  return { rows, total, offset, size: paging.size };
 }
 
 /** The offset itself, or that of the last page once a list has shrunk below it. */

@@ -1,4 +1,4 @@
-import { AdminError, type AuditEvent, type Story } from '@pawl/core';
+import { AdminError, type AuditEvent, type OpenBreaker, type Story } from '@pawl/core';
 import { ruleInWords, toolInWords } from '@pawl/core/tooling';
 import * as v from 'valibot';
 import { endpoint, ids, optionalText, target, wholeNumber } from './endpoint.ts';
@@ -47,8 +47,8 @@ export const queries = {
 
   approvals: endpoint(
     { ...calls, status: v.optional(v.picklist(['pending', 'approved'])) },
-    async ({ admin }, { offset, size, ...filter }) => {
-      const page = await pageFrom((part) => admin.approvalPage({ ...filter, ...part }), { offset, size });
+    async ({ admin }, input) => {
+      const page = await pageFrom(input, (query) => admin.approvalPage(query));
       return { ...page, rows: page.rows.map((approval) => showApproval(approval, 'list')) };
     },
   ),
@@ -64,8 +64,8 @@ export const queries = {
         })),
     );
   }),
-  unknown: endpoint(calls, ({ admin }, { offset, size, ...filter }) =>
-    pageFrom((part) => admin.openCallPage({ ...filter, ...part, state: ['unknown'] }), { offset, size }),
+  unknown: endpoint(calls, ({ admin }, input) =>
+    pageFrom(input, (query) => admin.openCallPage({ ...query, state: ['unknown'] })),
   ),
   story: endpoint(
     { id: optionalText, tool: optionalText, key: v.optional(v.array(v.string())), tenant: optionalText },
@@ -92,34 +92,26 @@ export const queries = {
   pauses: endpoint({ ...paging, tenant: optionalText }, async ({ admin }, { tenant, ...paged }) => {
     const all = (await admin.pauses()).reverse();
     // A pause that names no tenant, such as one on a tool, stops this one's calls too.
-    return pageOf(tenant ? all.filter(({ scope }) => (scope.tenant ?? tenant) === tenant) : all, paged);
+    return pageOf(paged, tenant ? all.filter(({ scope }) => (scope.tenant ?? tenant) === tenant) : all);
   }),
   matches: endpoint({ target }, ({ admin }, { target }) => admin.matches(target)),
-  breakers: endpoint(list, async ({ admin }, { offset, size, ...filter }) => {
+  breakers: endpoint(list, async ({ admin }, { search, scope, ...paged }) => {
+    const open = await admin.breakers({ search, scope });
     // The store lists in no set order, and a row must not change pages.
-    const keyed = (await admin.breakers(filter)).map((row) => ({
-      row,
-      key: JSON.stringify([row.kind, row.rule, row.scope]),
-    }));
-    return pageOf(
-      keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ row }) => row),
-      { offset, size },
-    );
+    const keyOf = (row: OpenBreaker): string => JSON.stringify([row.kind, row.rule, row.scope]);
+    open.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+    return pageOf(paged, open);
   }),
-  exhausted: endpoint(list, async ({ admin }, { offset, size, ...filter }) =>
-    pageOf(await admin.exhausted(filter), { offset, size }),
+  exhausted: endpoint(list, async ({ admin }, { search, scope, ...paged }) =>
+    pageOf(paged, await admin.exhausted({ search, scope })),
   ),
 
-  usage: endpoint(list, ({ admin }, { offset, size, ...filter }) =>
-    pageFrom((part) => admin.usagePage({ ...filter, ...part }), { offset, size }),
-  ),
+  usage: endpoint(list, ({ admin }, input) => pageFrom(input, (query) => admin.usagePage(query))),
   /** A tenant's own limits, also those that it has not used. */
   plan: endpoint({ ...paging, tenant: v.string() }, async ({ admin }, { tenant, ...paged }) => {
     const width = ({ scope }: { scope: object }): number => Object.keys(scope).length;
-    return pageOf(
-      (await admin.reader({ tenant }).allUsage()).sort((a, b) => width(a) - width(b)),
-      paged,
-    );
+    const limits = (await admin.reader({ tenant }).allUsage()).sort((a, b) => width(a) - width(b));
+    return pageOf(paged, limits);
   }),
   spend,
   spendCsv,
@@ -141,14 +133,8 @@ export const queries = {
       admin.auditPage({ ...filter, type: type as AuditEvent['type'][] | undefined }),
   ),
   verify: endpoint({}, async ({ admin }) => {
-    const { events, counters, differences, tampered } = await admin.verify();
-    return {
-      events,
-      counters,
-      tampered,
-      total: differences.length,
-      differences: differences.slice(0, PAGE_SIZES[0]),
-    };
+    const { events, counters, differences: all, tampered } = await admin.verify();
+    return { events, counters, tampered, total: all.length, differences: all.slice(0, PAGE_SIZES[0]) };
   }),
   policies: endpoint({}, async ({ admin }) => ({
     backlog: await admin.backlog(),

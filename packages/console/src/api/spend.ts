@@ -36,7 +36,7 @@ export const spend = endpoint(
 
     const series = all.filter((row) => row.meter === meter);
     const filter = { ...filterOf(where), since, until, meter, by: [by] };
-    const groups = await pageFrom((part) => admin.spend({ ...filter, ...part }), paged);
+    const groups = await pageFrom({ ...filter, ...paged }, (query) => admin.spend(query));
     return { where, meters, sum: sumOf(series, meter), series, groups };
   },
 );

@@ -41,9 +41,7 @@ export async function openBreakers(context: AdminContext, query: ScopeQuery = {}
       scope: { ...scope },
       message: `${failures} calls in a row failed.`,
       openUntil,
-      ...(rulebook.rules.some(({ id, shadow }) => shadow && id === rulebook.currentRule(rule)) && {
-        shadow: true,
-      }),
+      ...(rulebook.findRule(rule)?.shadow && { shadow: true }),
     }),
   );
   const halted = await collect(context, LISTS.haltedJobs, (key, { scope }: HaltedJob) => ({ key, scope }));

@@ -47,11 +47,6 @@ export async function resolveAll(
   const signed = signature(finding);
   if (!Array.isArray(ids) || typeof finding.happened !== 'boolean')
     throw new AdminError('invalid_input', 'Give a list of ids, and happened as true or false.');
-  if ('value' in finding || 'cost' in finding)
-    throw new AdminError(
-      'invalid_input',
-      'A value or a cost belongs to one call. Resolve that call by itself.',
-    );
   const result: ResolvedAll = { resolved: [], refused: [] };
   await inParallel([...new Set<string>(ids)], RESOLVED_AT_ONCE, async (id) => {
     try {

@@ -38,7 +38,7 @@ export async function exhausted(
   });
   const latest = new Map<string, [Limit, Group, Refusal]>();
   for (const event of events.filter((one): one is Refusal => one.cost !== undefined)) {
-    const limit = rulebook.rules.find(({ id }) => id === rulebook.currentRule(event.rule ?? ''))?.rule;
+    const limit = rulebook.findRule(event.rule ?? '')?.rule;
     if (!(limit instanceof Limit) || limit.perCall) continue;
     const groups = limit.per.of(event, rulebook.findTool(event.tool)?.vendor);
     for (const { scope: audited } of Array.isArray(groups) ? groups : []) {

@@ -46,7 +46,7 @@ export function haltOf(
   if (halted === undefined) return undefined;
   const { refused, message } = halted;
   const id = rulebook.currentRule(halted.rule);
-  const { rule: limit, shadow } = rulebook.rules.find((listed) => listed.id === id) ?? {};
+  const { rule: limit, shadow } = rulebook.findRule(id) ?? {};
   if (shadow) return 'lifted';
   if (rulebook.isTrial) return undefined;
   if (!(limit instanceof Limit) || limit.perCall || refused === undefined) return { rule: id, message };

@@ -115,11 +115,14 @@ export class Rulebook {
     return [...new Set(meant.flatMap((name) => this.names.aliases(name)))].filter((name) => !isMeant(name));
   }
 
-  /** The id by which this policy knows a rule that stored state names. */
+  /** The rule that stored state names, under whichever id this policy has it. */
+  findRule(id: string): ListedRule | undefined {
+    return this.rules.find((listed) => this.names.rule(listed.id) === this.names.rule(id));
+  }
+
+  /** The id by which this policy knows such a rule. */
   currentRule(id: string): string {
-    const { names, rules } = this;
-    const isSame = (listed: ListedRule): boolean => names.rule(listed.id) === names.rule(id);
-    return rules.find(isSame)?.id ?? id;
+    return this.findRule(id)?.id ?? id;
   }
 
   /** The rule that an operator names. Throws an `AdminError` if there is none, or if guards may not use its state. */

@@ -13,7 +13,7 @@ export function changeIn(
 ): Operation<unknown> | undefined {
   const { type, at, scope = {}, amount, expiresAt, credit = newId, by } = event;
   const id = rulebook.currentRule(event.rule ?? '');
-  const limit = rulebook.rules.find((listed) => listed.id === id)?.rule;
+  const limit = rulebook.findRule(id)?.rule;
   if (by === undefined || limit === undefined) return undefined;
   if (type === 'reset') return resetRule(rulebook, id, scope, { by, force: true });
   if (!(limit instanceof Limit) || limit.perCall) return undefined;

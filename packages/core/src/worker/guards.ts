@@ -80,7 +80,7 @@ export function guardFor(
   const fitOf = ({ rulebook }: Runtime): number => {
     const name = rulebook.currentTool(tool);
     if (rulebook.findTool(name) === undefined) return 0;
-    const asked = askedBy.some((rule) => rulebook.rules.some(({ id }) => id === rulebook.currentRule(rule)));
+    const asked = askedBy.some((rule) => rulebook.findRule(rule));
     return 1 + Number(Object.hasOwn(rulebook.policy.tools, name)) + 2 * Number(asked);
   };
   return runtimes.toSorted((a, b) => fitOf(b) - fitOf(a))[0];

@@ -16,8 +16,7 @@ export function resetRule(
   const id = rulebook.currentRule(named);
   const halt = haltKey(scope);
   // A job stays halted after its rule has been renamed or removed, and has to be freed all the same.
-  const rule = (halt === undefined ? rulebook.named(id) : rulebook.rules.find((listed) => listed.id === id))
-    ?.rule;
+  const rule = (halt === undefined ? rulebook.named(id) : rulebook.findRule(id))?.rule;
   const state = rule?.reset?.(scope);
   if (state === undefined && halt === undefined && !rule?.stopsJobs)
     throw new AdminError('invalid_input', `Rule "${id}" has nothing to reset.`);
