@@ -88,3 +88,16 @@ it('tells a request that was never written from one that failed later', async ()
   await server.close({ timeoutMs: 1 });
   await expect(get('/')).rejects.toMatchObject({ reason: 'unreachable' });
 });
+
+it('sends a large body whole, and reads a refusal that comes before its end', async () => {
+  const server = await listen(async (request, response) => {
+    if (request.url === '/refuse') response.writeHead(401).end();
+    else response.end(Buffer.concat(await request.toArray()));
+  });
+  const client = new UpstreamClient(server.url, { maxReplyBytes: 1e8 });
+  onTestFinished(() => client.close().then(() => server.close({ timeoutMs: 0 })));
+  const body = 'é😀'.repeat(2e6);
+  const post = (path) => client.send({ method: 'POST', path, headers: {}, body }).reply;
+  expect((await post('/refuse')).status).toBe(401);
+  expect(String((await post('/')).bytes) === body).toBe(true);
+});

@@ -2,6 +2,7 @@ const MESSAGES = {
   unreachable: 'The server cannot be reached.',
   timeout: 'The server did not answer in time.',
   too_large: "The server's reply is larger than the limit.",
+  compressed: 'The server compressed its reply, though it was asked not to.',
   broken: 'The connection to the server broke.',
 } as const;
 

@@ -5,6 +5,7 @@ import { BodyTooLargeError, joined } from '../http/read-body.ts';
 import { UpstreamFailure } from './failure.ts';
 
 const EVENT_STREAM = /^text\/event-stream/i;
+const COMPRESSION = /\b(?:gzip|deflate|br|zstd|compress)\b/i;
 
 /** A server's reply: its whole body, or a stream of events that is still open. */
 export type Reply = { status: number; headers: HeaderMap } & (
@@ -54,7 +55,11 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
   onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: HeaderMap): void {
     this.#status = status;
     this.#headers = headers;
-    if (status < 200 || status >= 300 || !EVENT_STREAM.test(String(headers['content-type']))) return;
+    if (status < 200 || status >= 300) return;
+    // Its reader would get what no meter or rule could read.
+    if (COMPRESSION.test(String(headers['content-encoding'])))
+      return controller.abort(new UpstreamFailure('compressed'));
+    if (!EVENT_STREAM.test(String(headers['content-type']))) return;
     const events = (this.#events = new Readable({
       read: () => controller.resume(),
       destroy: (error, done) => {
@@ -89,6 +94,7 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
 }
 
 function reasonFor(cause: Error): UpstreamFailure['reason'] {
+  if (cause instanceof UpstreamFailure) return cause.reason;
   if (cause instanceof BodyTooLargeError) return 'too_large';
   return cause.name.includes('Timeout') ? 'timeout' : 'broken';
 }

@@ -12,6 +12,7 @@ const FAULTS = {
   unreachable: ['UPSTREAM_UNAVAILABLE', 'The agent cannot be reached.'],
   timeout: ['UPSTREAM_TIMEOUT', 'The agent did not answer in time. It may still be working.'],
   too_large: ['INVALID_AGENT_RESPONSE', "The agent's reply is larger than the limit, and cannot be relayed."],
+  compressed: ['INVALID_AGENT_RESPONSE', 'The agent compressed its reply, though it was asked not to.'],
   broken: ['UPSTREAM_UNAVAILABLE', 'The connection to the agent broke. It may still be working.'],
 } as const;
 

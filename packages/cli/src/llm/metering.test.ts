@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import { memoryStore } from '@pawl/core';
 import { listen } from '@pawl/kit/http';
 import { REQUEST_ID } from '@pawl/providers/mock';
@@ -188,6 +189,20 @@ test('an error status, a redirect and a provider that is down cost nothing', asy
   expect((await down.post('/v1/messages', { model: claude.model })).status).toBe(502);
   expect([await down.used(), down.errors.length, errors]).toEqual([NOTHING, 1, []]);
 });
+
+test.each(['application/json', 'text/event-stream'])(
+  'compressed %s is an error, and not free',
+  async (type) => {
+    const upstream = await listen((_request, response) =>
+      response.writeHead(200, { 'content-type': type, 'content-encoding': 'gzip' }).end(gzipSync('{}')),
+    );
+    onTestFinished(() => upstream.close());
+    const { post, settlements } = await openRig('openai', { upstream: upstream.url });
+    const reply = await post('/v1/chat/completions', { model: 'gpt-4o', messages: HELLO });
+    expect([reply.status, (await reply.json()).error.code]).toEqual([502, 'upstream_compressed']);
+    expect(await settlements()).toMatchObject([{ outcome: 'done', basis: { estimated: true } }]);
+  },
+);
 
 test('a stop cuts the streams that outlast it, and settles them', async () => {
   const rig = await openRig('anthropic');

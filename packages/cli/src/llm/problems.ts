@@ -5,11 +5,14 @@ import { UpstreamFailure } from '@pawl/kit/upstream';
 
 /** The providers' clients wait as `Retry-After` says for up to this long, and otherwise try again at once. */
 const MAX_CLIENT_WAIT_MS = 60_000;
+/** The meter's refusals name its own options. */
+const AS_FLAGS = ' For pawl llm, the options are --billed-by, --price and --unguarded.';
 
 /** What a client is told of an error, or undefined for one that is the gateway's own fault. */
 export function problemOf(error: unknown): HttpError | undefined {
   if (error instanceof HttpError) return error;
-  if (error instanceof RefusedError) return refusal(error.decision, error.message);
+  if (error instanceof RefusedError)
+    return refusal(error.decision, error.message + (error.decision.code === 'invalid_cost' ? AS_FLAGS : ''));
   if (error instanceof PausedError) return refusal({ code: 'paused' }, error.message);
   if (error instanceof StoreUnavailableError) return refusal({ code: error.code }, error.message);
   if (error instanceof ToolTimeoutError)
