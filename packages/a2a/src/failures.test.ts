@@ -48,6 +48,17 @@ test.each<[string, RequestHandler, object[]]>([
   expect(await rig.usage()).toEqual({ spent: '0', held: unknown.length > 0 ? '0.25' : '0' });
 });
 
+test.each(['application/json', 'text/event-stream'])(
+  'noEffect frees no hold once a reply in %s has begun',
+  async (type) => {
+    const before: RequestHandler = (request, response) =>
+      void response.type(type).write('\n', () => request.socket.destroy());
+    const rig = await startRig({ before, upstream, noEffect: ['UND_ERR_SOCKET'] });
+    await (await rig.post('/rpc', rpc('SendMessage'))).text().catch(() => {});
+    expect([await rig.usage(), await unknowns(rig)]).toEqual([{ spent: '0', held: '0.25' }, 1]);
+  },
+);
+
 test('an agent that runs and then answers "invalid params" is charged', async () => {
   const rig = await startRig({ script: () => {}, upstream });
   await expect(begin(await rig.client())).rejects.toThrow('finished before');

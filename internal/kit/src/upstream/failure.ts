@@ -10,10 +10,13 @@ const MESSAGES = {
 export class UpstreamFailure extends Error {
   /** Only `unreachable` proves that the request was never written. */
   readonly reason: keyof typeof MESSAGES;
+  /** Set if the server had taken the request. It hides the code of the cause, which a policy's `noEffect` may list. */
+  readonly code: 'reply_lost' | undefined;
 
-  constructor(reason: keyof typeof MESSAGES, cause?: unknown) {
+  constructor(reason: keyof typeof MESSAGES, cause?: unknown, wasTaken: boolean = false) {
     const doubt = reason === 'unreachable' ? '' : ' Whether the request had its effect is unknown.';
     super(MESSAGES[reason] + doubt, { cause });
     this.reason = reason;
+    this.code = wasTaken ? 'reply_lost' : undefined;
   }
 }

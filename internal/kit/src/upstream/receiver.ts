@@ -55,7 +55,7 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
   onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: HeaderMap): void {
     this.#status = status;
     this.#headers = headers;
-    if (status < 200 || status >= 300) return;
+    if (!isSuccess(status)) return;
     // Its reader would get what no meter or rule could read.
     if (COMPRESSION.test(String(headers['content-encoding'])))
       return controller.abort(new UpstreamFailure('compressed'));
@@ -87,10 +87,15 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
 
   onResponseError(_controller: unknown, cause: Error): void {
     this.#isOver = true;
-    const failure = new UpstreamFailure(this.#controller ? reasonFor(cause) : 'unreachable', cause);
+    const reason = this.#controller ? reasonFor(cause) : 'unreachable';
+    const failure = new UpstreamFailure(reason, cause, isSuccess(this.#status));
     this.#events?.destroy(failure);
     this.#outcome.reject(failure);
   }
+}
+
+function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
 }
 
 function reasonFor(cause: Error): UpstreamFailure['reason'] {

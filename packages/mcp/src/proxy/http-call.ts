@@ -56,9 +56,8 @@ export class HttpCall {
       return this.#follow(reply, dispatch).catch((error: unknown) => {
         this.#sent?.abort();
         // The call was sent, even if its stream cannot be resumed.
-        throw error instanceof UpstreamFailure && error.reason !== 'unreachable'
-          ? error
-          : new UpstreamFailure('broken', error);
+        const hasReason = error instanceof UpstreamFailure && error.reason !== 'unreachable';
+        throw new UpstreamFailure(hasReason ? error.reason : 'broken', hasReason ? error.cause : error, true);
       });
     }
 

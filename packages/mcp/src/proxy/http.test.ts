@@ -211,6 +211,26 @@ describe('a failing server', () => {
     expect(received).toHaveLength(2 - unknown.length);
   });
 
+  it.each(['refuses to resume', 'cuts'])(
+    'has had the call, whatever noEffect lists, if it %s its stream',
+    async (how) => {
+      const policy =
+        'version: 1\ntools: { refund: { effect: write, key: $.id, noEffect: [ECONNREFUSED, UND_ERR_SOCKET] } }';
+      const { post, admin, server } = await start(
+        (response) => {
+          if (how === 'cuts')
+            return response.writeHead(200, SSE).write(': hello\n\n', () => response.destroy());
+          response.writeHead(200, { ...SSE, connection: 'close' }).end('retry: 100\nid: 1\ndata: {}\n\n');
+          return server.close();
+        },
+        {},
+        policy,
+      );
+      await post(CALL);
+      expect(await admin.unknown()).toMatchObject([{ error: { code: 'reply_lost' } }]);
+    },
+  );
+
   it('is given up when it never answers', async () => {
     const { post, admin } = await start(() => {}, { timeoutMs: 300 });
     expect((await post(CALL)).result.content[0].text).toMatch(/did not answer in time/);
