@@ -10,12 +10,16 @@ export function deltaOf({ type, delta, choices }: Fields): string {
   return firstText(text, thinking, partial_json) ?? itemsOf(choices).map(chatDeltaOf).join('');
 }
 
-function chatDeltaOf({ delta }: Fields): string {
-  const { content, reasoning, reasoning_content, tool_calls } = fieldsOf(delta);
-  const calls = itemsOf(tool_calls).map((call) => fieldsOf(call.function).arguments);
-  return [content, reasoning ?? reasoning_content, ...calls]
-    .filter((part) => typeof part === 'string')
-    .join('');
+/** The same for one choice of Chat Completions. */
+export function chatDeltaOf({ delta }: Fields): string {
+  const { content, reasoning, reasoning_content, refusal, audio, tool_calls, function_call } =
+    fieldsOf(delta);
+  const parts = [content, reasoning ?? reasoning_content, refusal, fieldsOf(audio).transcript];
+  parts.push(fieldsOf(function_call).arguments);
+  for (const { text } of itemsOf(content)) parts.push(text);
+  for (const call of itemsOf(tool_calls))
+    parts.push(fieldsOf(call.function).arguments, fieldsOf(call.custom).input);
+  return parts.filter((part) => typeof part === 'string').join('');
 }
 
 /** What the model wrote in a whole reply of those APIs, in its own shape. */

@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, firstText, isObject, itemsOf } from './fields.ts';
 import { readPrompt } from './prompt.ts';
-import { deltaOf, wholeOutputOf } from './raw-output.ts';
+import { chatDeltaOf, deltaOf, wholeOutputOf } from './raw-output.ts';
 import { isStandard, readTier } from './service-tiers.ts';
 
 const REQUEST_ID_HEADERS = ['x-request-id', 'request-id', 'x-amzn-requestid', 'apim-request-id'];
@@ -20,6 +20,8 @@ export interface ModelReply {
   usage?: unknown;
   /** The text, reasoning and tool calls, in any shape. It is counted only if no usage comes. */
   output?: unknown;
+  /** Set if the model sent its whole answer and that could not be read. The output is then taken to fill its bound. */
+  isLost?: boolean | undefined;
 }
 
 /** All that the replies to one request have said about its cost. */
@@ -40,6 +42,7 @@ export class Receipt {
   hasOtherFees = false;
   /** Whether a stream began a block of reasoning, of which OpenAI and Anthropic show at most a summary. */
   hasReasoned = false;
+  isLost = false;
   /** What Vercel's AI Gateway says that it billed. */
   billedUsd: number | undefined;
   #givenText = '';
@@ -47,7 +50,8 @@ export class Receipt {
   #rawOutput: unknown;
 
   /** The model has been paid for by now, so a reply that cannot be read must still reach its caller. */
-  observe({ raw, headers, usage, output }: ModelReply): void {
+  observe({ raw, headers, usage, output, isLost = false }: ModelReply): void {
+    this.isLost ||= isLost;
     try {
       if (headers) this.#readHeaders(headers);
       if (isObject(raw)) this.#readEvent(raw);
@@ -142,7 +146,7 @@ export class Receipt {
 function isMidStream({ candidates, choices }: Fields): boolean {
   return (
     itemsOf(candidates).some(({ finishReason }) => !finishReason) ||
-    itemsOf(choices).some(({ delta, finish_reason }) => !finish_reason && fieldsOf(delta).content)
+    itemsOf(choices).some((choice) => !choice.finish_reason && chatDeltaOf(choice) !== '')
   );
 }
 

@@ -48,7 +48,7 @@ export async function unreportedCost(
   const units = {
     ...running,
     input_tokens: running?.input_tokens ?? (await count(text)) + otherInputTokens,
-    output_tokens: Math.max(soFar, Math.min(soFar + unseen, size.outputTokens)),
+    output_tokens: Math.max(soFar, Math.min(receipt.isLost ? Infinity : soFar + unseen, size.outputTokens)),
     web_searches: receipt.webSearches ?? searches ?? 0,
   };
   return estimate(tariff, units, tokenizer.source, servedIn(receipt, terms));

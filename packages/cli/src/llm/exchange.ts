@@ -119,8 +119,9 @@ async function follow(sent: Sent | undefined, isStream: boolean, to: Relay): Pro
     });
     await relay(await sent.reply, to);
   } catch (error) {
-    const wasNeverSent = error instanceof UpstreamFailure && error.reason === 'unreachable';
-    await call.fail(wasNeverSent ? problemOf(error) : error);
+    const failure = error instanceof UpstreamFailure ? error : undefined;
+    call.observe({ isLost: !isStream && failure?.code === 'reply_lost' });
+    await call.fail(failure?.reason === 'unreachable' ? problemOf(error) : error);
     throw signal.aborted ? signal.reason : error;
   }
 }

@@ -204,6 +204,48 @@ test.each(['application/json', 'text/event-stream'])(
   },
 );
 
+test.each([
+  ['compressed', (response) => response.setHeader('content-encoding', 'gzip').end(gzipSync('{}'))],
+  ['cut short', (response) => response.write('{', () => response.destroy())],
+])('a whole answer that comes %s is charged its bound', async (_how, answer) => {
+  const { ask, responses, settlements } = await byHand();
+  const asked = ask({}, undefined, 0);
+  await expect.poll(() => responses.length).toBe(1);
+  answer(responses[0]);
+  expect((await asked).status).toBe(502);
+  expect(await settlements()).toMatchObject([{ basis: { estimated: true, tokens: { output: 1000 } } }]);
+});
+
+const WORDS = 'It is paid. '.repeat(10);
+test.each([
+  { function_call: { arguments: WORDS } },
+  { tool_calls: [{ custom: { input: WORDS } }] },
+  { refusal: WORDS },
+  { audio: { transcript: WORDS } },
+  { content: [{ type: 'text', text: WORDS }] },
+])('a stream that ends with no usage is charged for %j', async (delta) => {
+  expect(await chargeFor({ choices: [{ delta }] })).toMatchObject({
+    tokens: { output: expect.closeTo(41, -1) },
+  });
+});
+
+test.each([{ reasoning_content: WORDS }, { tool_calls: [{ function: { arguments: WORDS } }] }])(
+  'a running count beside %j is an estimate',
+  async (delta) => {
+    expect(await chargeFor({ ...chat, choices: [{ delta }] })).toMatchObject({ estimated: true });
+  },
+);
+
+async function chargeFor(chunk) {
+  const server = await listen((_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(event(chunk)),
+  );
+  onTestFinished(() => server.close());
+  const { post, settlements } = await openRig('openai', { upstream: server.url });
+  await (await post('/v1/chat/completions', { model: chat.model, stream: true })).text();
+  return (await settlements())[0].basis;
+}
+
 test('a stop cuts the streams that outlast it, and settles them', async () => {
   const rig = await openRig('anthropic');
   rig.mock.script = { ...claude, ...STALLS };
@@ -219,9 +261,9 @@ async function byHand(options) {
   const provider = await listen((_request, response) => responses.push(response));
   onTestFinished(() => provider.close({ timeoutMs: 0 }));
   const rig = await openRig('anthropic', { upstream: provider.url, ...options });
-  const ask = (more, signal) =>
+  const ask = (more, signal, maxRetries) =>
     rig.anthropic.messages
-      .create({ model: claude.model, messages: HELLO, max_tokens: 1000, ...more }, { signal })
+      .create({ model: claude.model, messages: HELLO, max_tokens: 1000, ...more }, { signal, maxRetries })
       .catch((error) => error);
   return { ...rig, responses, ask };
 }
