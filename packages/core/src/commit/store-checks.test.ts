@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { payment, payments } from '@pawl/test-servers/payments';
 import { expect, it, vi } from 'vitest';
-import { type Commit, createAdmin, memoryStore, type Store } from '../index.ts';
+import { type Admin, type Commit, createAdmin, memoryStore, type Store } from '../index.ts';
 
 const STOPPED = /^store_unavailable.*lost.*pawl recover/;
 const OPS = { by: 'ops' };
@@ -230,6 +230,35 @@ it.each(['readLog', 'entries'])(
     });
   },
 );
+
+it.each([
+  ['the policies', (admin: Admin) => admin.policies()],
+  ['the pauses', (admin: Admin) => admin.pauses()],
+  ['the losses', (admin: Admin) => admin.losses()],
+  ['the audit', (admin: Admin) => Array.fromAsync(admin.audit())],
+  ['the pages', (admin: Admin) => Array.fromAsync(admin.exportPages())],
+])(
+  'gives up on a silent store that is first asked for %s',
+  async (_, ask) => {
+    const store = { ...rewindable().store, withLock: () => new Promise<never>(() => {}) };
+    await expect(ask(createAdmin({ store, storeTimeoutMs: 50 }))).rejects.toMatchObject({
+      code: 'store_unavailable',
+    });
+  },
+  2000,
+);
+
+it('counts no renewal of a lease among the changes that were lost', async () => {
+  const { store, commits, rewind } = rewindable();
+  const policy = policyWith('pay', '', '{ id: few, type: concurrency, max: 3 }');
+  const { pay, guard, admin } = payments(store, { policy });
+  const { id } = await guard.begin(payment('a'));
+  const saved = commits.length;
+  await guard.renew(id);
+  await rewind(saved);
+  expect(await pay('b')).toMatch(STOPPED);
+  expect(await admin.losses()).toMatchObject([{ calls: 0, changes: 0 }]);
+});
 
 it.each([1, 2])(
   'accepts no loss that is noticed just before the commit of recover, of %i shards',

@@ -180,8 +180,9 @@ export class StoreChecks {
   }
 
   async #ready(): Promise<Store> {
-    if (!this.#isReady) await this.#withLock([], () => ({ ...NOTHING, result: undefined }));
-    return this.#store;
+    const check = (): Promise<boolean> => this.#withLock([], () => ({ ...NOTHING, result: true }));
+    if (this.#isReady || (await within(this.#options.timeoutMs, check()))) return this.#store;
+    throw new StoreUnavailableError('store_unavailable', false);
   }
 }
 

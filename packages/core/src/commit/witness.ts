@@ -17,7 +17,14 @@ const MAX_RECENT = 1000;
 const MAX_KEEP_MS = 30 * DAY_MS;
 
 /** Events whose loss changes nothing that an operator could put right. */
-const UNREMARKABLE: ReadonlySet<string> = new Set(['deny', 'challenge', 'replay', 'settle', 'threshold']);
+const UNREMARKABLE: ReadonlySet<string> = new Set([
+  'deny',
+  'challenge',
+  'replay',
+  'renew',
+  'settle',
+  'threshold',
+]);
 
 /** One commit's part: what it has to find, and where it may leave its mark. */
 export interface Visit {
