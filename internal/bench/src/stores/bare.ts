@@ -10,8 +10,20 @@ import { type Contender, DAY_SECONDS, type Manner, type Place, poolFor, refund }
 
 const KEEP_MS = 90 * DAY_SECONDS * 1000;
 
+/** Settings under which Postgres plans a statement once, and by its indexes. */
+export const PLAIN_PLANS: string = [
+  'enable_seqscan',
+  'enable_bitmapscan',
+  'enable_hashjoin',
+  'enable_mergejoin',
+  'jit',
+]
+  .map((setting) => `-c ${setting}=off`)
+  .concat('-c plan_cache_mode=force_generic_plan')
+  .join(' ');
+
 /** A call's start or its end. */
-export interface Step {
+interface Step {
   key: string;
   value: string;
   line: string;
@@ -28,12 +40,12 @@ interface Batch {
 }
 
 /** A server that takes a batch in one round trip. */
-export interface BareServer extends Pick<Contender, 'prepare' | 'total'> {
+interface BareServer extends Pick<Contender, 'prepare' | 'total'> {
   send: (batch: Batch) => Promise<unknown>;
   close: () => Promise<unknown>;
 }
 
-export function batchOf(steps: readonly Step[]): Batch {
+function batchOf(steps: readonly Step[]): Batch {
   const sums = new Map<string, number>();
   for (const { agent, isEnd } of steps) sums.set(agent, (sums.get(agent) ?? 0) + Number(isEnd));
   const [starts, ends] = [steps.filter(({ isEnd }) => !isEnd), steps.filter(({ isEnd }) => isEnd)];
@@ -66,11 +78,7 @@ export function bare(server: BareServer, { defers }: Manner): Contender {
 }
 
 export function barePostgres({ postgresUrl, name: schema }: Place): BareServer {
-  const pool = new pg.Pool({
-    ...poolFor(postgresUrl),
-    options:
-      '-c enable_seqscan=off -c enable_bitmapscan=off -c jit=off -c plan_cache_mode=force_generic_plan',
-  });
+  const pool = new pg.Pool({ ...poolFor(postgresUrl), options: PLAIN_PLANS });
   const text = `with started as (insert into ${schema}.calls select * from unnest($1::text[], $2::text[])),
     ended as (update ${schema}.calls set value = ($4::text[])[array_position($3::text[], key)] where key = any ($3)),
     summed as (update ${schema}.sums set spent = spent + ($6::int[])[array_position($5::text[], agent)] where agent = any ($5))

@@ -17,8 +17,8 @@ export const ROWS: Record<string, [title: string, work: Work, postgres: number, 
 };
 
 const SIDES = {
-  postgres: { title: 'Postgres', peer: 'reference', bare: 'barePostgres', decided: 'decidedPostgres' },
-  redis: { title: 'Redis', peer: 'powertools', bare: 'bareRedis', decided: 'decidedRedis' },
+  postgres: { title: 'Postgres', peer: 'reference', bare: 'barePostgres', unchecked: 'uncheckedPostgres' },
+  redis: { title: 'Redis', peer: 'powertools', bare: 'bareRedis', unchecked: 'uncheckedRedis' },
 } as const;
 
 /** The share of the peer's CPU that a call may cost Redis. */
@@ -27,14 +27,14 @@ const WANTED_CPU = 0.5;
 export const latency = ({ p50Ms, p99Ms }: Summary): string => `${figure(p50Ms)} / ${figure(p99Ms)}`;
 const times = (ratio: number): string => `${figure(ratio)}×`;
 
-/** Pawl beside its peer, and beside two limits: the same round trips with no Pawl, and with only the engine. */
+/** Pawl beside its peer, and beside two limits: the same round trips with no Pawl, and Pawl with nothing shared or checked. */
 export async function besidePeer(field: Field, store: keyof typeof SIDES, names: string[]): Promise<void> {
-  const { title, peer, bare, decided } = SIDES[store];
+  const { title, peer, bare, unchecked } = SIDES[store];
   const [speeds, costs] = [[], []] as [Record<string, string | number>[], Record<string, string>[]];
   for (const [name, [Work, work, onPostgres, onRedis]] of Object.entries(ROWS)) {
     if (!names.includes(name)) continue;
-    const runs = await field.compare({ ...work, server: store }, store, peer, bare, decided);
-    const [ours, theirs, limit, engine] = runs as [Compared, Compared, Compared, Compared];
+    const runs = await field.compare({ ...work, server: store }, store, peer, bare, unchecked);
+    const [ours, theirs, limit, alone] = runs as [Compared, Compared, Compared, Compared];
     const [ratio, wanted] = [ours.perSecond / theirs.perSecond, store === 'redis' ? onRedis : onPostgres];
     speeds.push({
       Work,
@@ -43,7 +43,7 @@ export async function besidePeer(field: Field, store: keyof typeof SIDES, names:
       Ratio: times(ratio),
       Target: target(times(wanted), ratio >= wanted),
       'Bare ÷ peer': times(limit.perSecond / theirs.perSecond),
-      'Bare and engine ÷ peer': times(engine.perSecond / theirs.perSecond),
+      'Unchecked ÷ peer': times(alone.perSecond / theirs.perSecond),
       'From cold': times(ours.coldPerSecond / theirs.coldPerSecond),
       'Pawl p50 / p99, ms': latency(ours),
       'Peer p50 / p99, ms': latency(theirs),
@@ -51,8 +51,8 @@ export async function besidePeer(field: Field, store: keyof typeof SIDES, names:
     const share = ours.serverUs / theirs.serverUs;
     costs.push({
       Work,
-      'Node: Pawl / peer / bare / with engine': runs.map(({ callerUs }) => figure(callerUs)).join(' / '),
-      'Server: Pawl / peer / bare / with engine': runs.map(({ serverUs }) => figure(serverUs)).join(' / '),
+      'Node: Pawl / peer / bare / unchecked': runs.map(({ callerUs }) => figure(callerUs)).join(' / '),
+      'Server: Pawl / peer / bare / unchecked': runs.map(({ serverUs }) => figure(serverUs)).join(' / '),
       'Server: Pawl ÷ peer': times(share),
       ...(store === 'redis' && { Target: target(`at most ${times(WANTED_CPU)}`, share <= WANTED_CPU) }),
       'Server: bare ÷ peer': times(limit.serverUs / theirs.serverUs),

@@ -2,10 +2,10 @@ import { drive, type Sample } from '../measure.ts';
 import { bare, barePostgres, bareRedis } from './bare.ts';
 import { onCluster } from './cluster.ts';
 import type { Contender, Manner, Place } from './contender.ts';
-import { decided } from './decided.ts';
 import { glued } from './glued.ts';
 import { pawl, type StoreKind } from './pawl.ts';
 import { reference } from './reference.ts';
+import { postgresRows, redisRows, unchecked } from './unchecked.ts';
 
 /** The AI SDK is slow to load, and most processes never need it. */
 async function inAiSdk(kind: StoreKind, place: Place): Promise<Contender> {
@@ -25,8 +25,8 @@ const CONTENDERS = {
   powertools: glued,
   barePostgres: (place, manner) => bare(barePostgres(place), manner),
   bareRedis: async (place, manner) => bare(await bareRedis(place), manner),
-  decidedPostgres: (place, manner) => decided(barePostgres(place), manner, false),
-  decidedRedis: async (place, manner) => decided(await bareRedis(place), manner, true),
+  uncheckedPostgres: (place, manner) => unchecked(postgresRows(place), manner),
+  uncheckedRedis: async (place, manner) => unchecked(await redisRows(place), manner),
 } satisfies Record<string, (place: Place, manner: Manner) => Contender | Promise<Contender>>;
 
 export type ContenderName = keyof typeof CONTENDERS;
