@@ -73,8 +73,8 @@ describe("a call's record", () => {
       meter: fc.oneof(fc.constantFrom('USD', 'USD', 'b:c'), text),
       held: fc.oneof(fc.constant('0'), word),
       at: time,
-      cellMs: time,
-      keepMs: time,
+      cellMs: fc.oneof(time, fc.constant(864_000)),
+      keepMs: fc.oneof(time, fc.constant(32 * 86_400_000)),
       from: time,
       until: time,
       max: word,
@@ -179,7 +179,7 @@ describe('a page of the log', () => {
 // A new field of every call fails these. Give it a cell or a column, or leave it out of the ordinary call.
 it('keeps an ordinary call short', async () => {
   const [alone, together] = [await leftBy(1), await leftBy(64)];
-  expect(alone.records[0]?.length).toBeLessThanOrEqual(125);
+  expect(alone.records[0]?.length).toBeLessThanOrEqual(116);
   expect(alone.log.length).toBeLessThanOrEqual(350);
   expect(together.log.length / 64).toBeLessThanOrEqual(130);
   expect((await leftBy(64, (id) => `agent-${id}`)).log.length / 64).toBeLessThanOrEqual(195);

@@ -55,6 +55,8 @@ const CLAIM_CELLS = new Set('kind key meter held at cellMs keepMs from until max
 
 /** Stored records count on these, whatever the defaults become. */
 const USUAL = { leaseMs: 30_000, keepMs: 90 * DAY_MS };
+/** The spans of a claim on a 24-hour window, which its cell leaves out if nothing follows them. */
+const DAILY = { cellSpan: '864s', keep: '32d' };
 
 /** The stores part their texts with control characters, and half a surrogate pair does not survive UTF-8. */
 const NEEDS_ESCAPING = /[\p{Cc}\p{Cs}]/u;
@@ -147,8 +149,11 @@ function claimCell(claim: Claim, { state, startedAt, facts }: Call): string {
   const others = othersOf(claim, CLAIM_CELLS);
   // Shortening a key takes time, which only a record that stays is worth.
   const name = state === 'done' ? keyCell(key, facts.scope) : key.slice('limit:'.length);
-  const cell = `${name} ${held === '0' ? '' : held} ${at - startedAt} ${spanCell(cellMs)} ${spanCell(keepMs)}`;
-  if (!(from !== undefined || max || draws || others)) return cell;
+  const head = `${name} ${held === '0' ? '' : held} ${at - startedAt}`;
+  const [cellSpan, keep] = [spanCell(cellMs), spanCell(keepMs)];
+  const cell = `${head} ${cellSpan} ${keep}`;
+  if (!(from !== undefined || max || draws || others))
+    return cellSpan === DAILY.cellSpan && keep === DAILY.keep ? head : cell;
   const period = from === undefined ? ' ' : `${startedAt - from} ${spanCell((until as number) + 1 - from)}`;
   if (!(max || draws || others)) return `${cell} ${period}`;
   let drawn = '';
@@ -162,7 +167,8 @@ function isDraw(draw: unknown): boolean {
 
 function claimIn(cell: string, startedAt: number, scope: Pairs): Claim {
   if (cell.startsWith('{')) return JSON.parse(cell);
-  const [name = '', held = '', after, cellSpan, keep, age, length, max, draws, ...json] = cell.split(' ');
+  const [name = '', held = '', after, ...rest] = cell.split(' ');
+  const [cellSpan = DAILY.cellSpan, keep = DAILY.keep, age, length, max, draws, ...json] = rest;
   const claim: Claim = {
     kind: 'limit',
     key: keyIn(name, scope),
