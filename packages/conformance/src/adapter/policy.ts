@@ -1,6 +1,7 @@
-import type { Policy } from '@pawl/core';
+import type { Policy, ToolPolicy } from '@pawl/core';
 
-const payment = { effect: 'pay', cost: { USD: '$.amount' }, key: '$.id' } as const;
+/** What the paying tools have in common. */
+export const payment: ToolPolicy = { effect: 'pay', cost: { USD: '$.amount' }, key: '$.id' };
 
 /** How long a request for approval lives. */
 export const APPROVAL_TTL_MS: number = 15 * 60_000;

@@ -19,7 +19,7 @@ import {
 import type { AdapterDriver, Resumption, ScriptedCall, ToolArgs } from './driver.ts';
 import type { StoreAddress } from './open-store.ts';
 import { play, type Script, type Transcript } from './play.ts';
-import { policy, type TOOLS } from './policy.ts';
+import { payment, policy, type TOOLS } from './policy.ts';
 import type { WorkerJob, WorkerReport } from './resume-worker.ts';
 
 const WORKER = fileURLToPath(new URL(`resume-worker${extname(import.meta.url)}`, import.meta.url));
@@ -86,11 +86,12 @@ export class Stage {
     this.admin = createAdmin(options);
   }
 
-  /** Puts every rule in shadow mode. */
+  /** Puts every rule in shadow mode, and lets `payout` run where its key cannot be checked. */
   async startTrial(): Promise<void> {
     await this.#guard.close();
     const rules = policy.rules?.map((rule) => ({ ...rule, mode: 'shadow' as const }));
-    this.#guard = createGuard({ ...this.#options, policy: { ...policy, rules } });
+    const tools = { ...policy.tools, payout: { ...payment, whenStoreIsDown: 'allow' as const } };
+    this.#guard = createGuard({ ...this.#options, policy: { ...policy, tools, rules } });
   }
 
   /** Plays a run that the framework may reject. */

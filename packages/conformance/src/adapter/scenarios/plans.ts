@@ -54,7 +54,7 @@ export const planScenarios: Scenarios = {
     expect(stage.effects).toEqual([]);
   },
 
-  async 'runs every call of a trial, with no scope or no store'(stage) {
+  async 'runs a call of a trial with no scope or no store'(stage) {
     await stage.startTrial();
     const [unscoped, offline] = [call('payout', 'p1', 60), call('payout', 'p2', 70)];
     const read = [...(await stage.finish({ scope: undefined, turns: [[unscoped]] }))];
@@ -63,5 +63,16 @@ export const planScenarios: Scenarios = {
     stage.storeIsDown = false;
     expect(read).toEqual([unscoped, offline].map(({ args }) => expect.stringContaining(receipt(args))));
     await expect.poll(() => stage.usage(), { timeout: 30_000 }).toEqual({ spent: '70', held: '0' });
+  },
+
+  async 'keeps a key enforced in a trial, unless its tool may run unchecked'(stage) {
+    await stage.startTrial();
+    const turns = [[call('refund', 'r1', 60)]];
+    const read = [...(await stage.finish({ scope: undefined, turns }))];
+    stage.storeIsDown = true;
+    read.push(...(await stage.finish({ turns })));
+    stage.storeIsDown = false;
+    expect(read).toEqual(['missing_scope', 'store_unavailable'].map((code) => expect.stringContaining(code)));
+    expect(stage.effects).toEqual([]);
   },
 };
