@@ -38,7 +38,7 @@ const MERGE_LINES = ['key', 'run', 'ceiling', 'seen', 'weight', 'steps', 'folded
 function merge(schema: string): string {
   const lines = MERGE_LINES.map((name, index) => `split_part(one, chr(10), ${index + 1}) as ${name}`);
   const sinceSeen = (text: string): string => `seen_line || nullif(split_part(${text}, seen_line, 2), '')`;
-  return `with fitting as (
+  const fitting = `with fitting as (
       select * from (
         select state.*, run, ceiling::float8, weight::float8, steps, folded, new_expiry, new_list,
           split_part(commit_id || '/0', '/', 2)::bigint + 1 as count, split_part(commit_id || '/0/0', '/', 3)::float8 as total,
@@ -46,7 +46,11 @@ function merge(schema: string): string {
         from (select ${lines.join(', ')} from ${itemsOf('merges')} as one offset 0) as change
         join ${schema}.state using (key) where key = any (stale) offset 0
       ) as found where split_part(commit_id, '/', 1) = run and total <= ceiling
-    ), updated as (
+    )`;
+  const answer = `select count(*) = cardinality(stale), string_agg(key || chr(31) || ${STORED}, chr(31)) into fits, fresh`;
+  return `-- A role that may only read cannot run an update, even one of no rows.
+    if position('w' in modes) = 0 then ${fitting} ${answer} from fitting;
+    else ${fitting}, updated as (
       update ${schema}.state set list = nullif(new_list, ''),
         expires_at = case when state.expires_at is not null and new_expiry <> '' then greatest(state.expires_at, new_expiry::bigint) end,
         value = coalesce(nullif(folded, '') || ${sinceSeen('appended')}, appended),
@@ -55,8 +59,8 @@ function merge(schema: string): string {
       from fitting where state.key = fitting.key and steps <> '' and (select count(*) from fitting) = cardinality(stale)
       returning state.key, state.commit_id, state.expires_at, state.list, coalesce(${sinceSeen('appended')}, appended) as value
     )
-    select count(*) = cardinality(stale), string_agg(key || chr(31) || ${STORED}, chr(31)) into fits, fresh
-    from (table updated union all select key, commit_id, expires_at, list, value from fitting where steps = '') as told`;
+    ${answer} from (table updated union all select key, commit_id, expires_at, list, value from fitting where steps = '') as told;
+    end if`;
 }
 
 /** The sum that `runAfter` makes. */
