@@ -350,6 +350,9 @@ importers:
       '@pawl/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@pawl/cost':
+        specifier: workspace:^
+        version: link:../../packages/cost
       '@pawl/kit':
         specifier: workspace:*
         version: link:../kit

@@ -80,24 +80,28 @@ export function bareProxy(upstream: string): Promise<{ url: string }> {
 }
 
 /**
- * Measures a proxy beside a bare one, and one that only holds and settles, in front of the same upstream. They take
+ * Measures a proxy beside a bare one and two floors, in front of the same upstream. They take
  * turns, with one caller and with many. It throws on a reply that `isGood` rejects, and gives the number of calls that
  * went through `proxy`.
  */
 export async function measureProxyOverhead(options: {
   upstream: string;
   proxy: ServerProcess;
-  /** For a store of its own. */
+  /** For the floors' stores. */
   folder: string;
+  /** The floor that also reads what the protocol makes a guard read. */
+  readingFloor: 'a2aFloor' | 'mcpFloor';
   /** Gets a number that never repeats. */
   request: (index: number) => LoadRequest;
   isGood: (reply: string) => boolean;
 }): Promise<{ rows: Row[]; calls: number }> {
   const bare = await startProcess(import.meta.url, 'bareProxy', options.upstream);
-  const floor = await startProcess(new URL('proxy-floor.ts', import.meta.url), 'floor', {
-    url: options.upstream,
-    path: join(options.folder, 'floor.db'),
-  });
+  const startFloor = (name: string): Promise<ServerProcess> =>
+    startProcess(new URL('proxy-floor.ts', import.meta.url), name, {
+      url: options.upstream,
+      path: join(options.folder, `${name}.db`),
+    });
+  const [floor, reading] = [await startFloor('floor'), await startFloor(options.readingFloor)];
   let index = 0;
   let calls = 0;
   const round = async (
@@ -119,19 +123,20 @@ export async function measureProxyOverhead(options: {
   };
   const compare = async (
     callers: number,
-  ): Promise<Record<'bare' | 'floor' | 'pawl', Summary & { cpuMs: number }>> => {
+  ): Promise<Record<'bare' | 'floor' | 'reading' | 'pawl', Summary & { cpuMs: number }>> => {
     const rounds = [];
     for (let count = 0; count < ROUNDS; count++)
       rounds.push({
         bare: await round(bare, callers),
         floor: await round(floor, callers),
+        reading: await round(reading, callers),
         pawl: await round(options.proxy, callers),
       });
     return median(rounds, (pair) => pair.pawl.perSecond / pair.bare.perSecond);
   };
 
   try {
-    for (const server of [bare, floor, options.proxy]) await round(server, MANY_CALLERS, WARM_UP_MS);
+    for (const server of [bare, floor, reading, options.proxy]) await round(server, MANY_CALLERS, WARM_UP_MS);
     const many = await compare(MANY_CALLERS);
     const one = await compare(1);
     const addedMs = one.pawl.p50Ms - one.bare.p50Ms;
@@ -148,6 +153,13 @@ export async function measureProxyOverhead(options: {
       Result,
       Target,
     });
+    const floorRow = (side: 'floor' | 'reading', does: string): Row => ({
+      Measure: `${MANY_CALLERS} callers of a proxy that ${does}, calls/s`,
+      'Bare proxy': figure(many.bare.perSecond),
+      Pawl: figure(many[side].perSecond),
+      Result: `${figure(many[side].perSecond / many.bare.perSecond)} ×`,
+      Target: '',
+    });
     const rows = [
       row(
         'One caller, p50 ms',
@@ -162,16 +174,11 @@ export async function measureProxyOverhead(options: {
         target('at least 0.4 ×', share >= 0.4),
       ),
       row(`${MANY_CALLERS} callers, CPU ms a call`, (side) => many[side].cpuMs, '', ''),
-      {
-        Measure: `${MANY_CALLERS} callers of a proxy that only holds and settles, calls/s`,
-        'Bare proxy': figure(many.bare.perSecond),
-        Pawl: figure(many.floor.perSecond),
-        Result: `${figure(many.floor.perSecond / many.bare.perSecond)} ×`,
-        Target: '',
-      },
+      floorRow('floor', 'only holds and settles'),
+      floorRow('reading', 'also reads each message'),
     ];
     return { rows, calls };
   } finally {
-    for (const server of [bare, floor]) await server[Symbol.asyncDispose]();
+    for (const server of [bare, floor, reading]) await server[Symbol.asyncDispose]();
   }
 }

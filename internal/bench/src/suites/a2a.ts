@@ -32,6 +32,7 @@ function overhead(proxy: ServerProcess, upstream: string, folder: string): Retur
     upstream,
     proxy,
     folder,
+    readingFloor: 'a2aFloor',
     request: () => message('SendMessage', SMALL),
     isGood: (reply) => reply.includes('COMPLETED'),
   });

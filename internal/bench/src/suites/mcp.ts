@@ -23,6 +23,7 @@ export async function run(): Promise<void> {
       upstream,
       proxy,
       folder,
+      readingFloor: 'mcpFloor',
       request: () => buy({ note: NOTE }),
       isGood: (reply) => reply.includes('PAID'),
     });
