@@ -24,6 +24,13 @@ const REROUTING = /^(?:proxy-|forwarded$|x-forwarded-|x-(?:http-)?method|x-origi
 /** Those that name the upstream's own address stay behind too. */
 const NOT_RELAYED: ReadonlySet<string> = new Set([...HOP_BY_HOP, 'location', 'content-location', 'alt-svc']);
 
+const COMPRESSION = /\b(?:gzip|deflate|br|zstd|compress)\b/i;
+
+/** Whether the body that comes with some headers is compressed. */
+export function isCompressed(headers: HeaderMap): boolean {
+  return COMPRESSION.test(String(headers['content-encoding']));
+}
+
 /** A caller's headers for the upstream. Credentials that were meant for the proxy stop here. */
 export function forwarded(headers: IncomingHttpHeaders, identified: boolean): HeaderMap {
   const kept: HeaderMap = {};

@@ -1,11 +1,10 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import type { HeaderMap } from '../http/headers.ts';
+import { type HeaderMap, isCompressed } from '../http/headers.ts';
 import { BodyTooLargeError, joined } from '../http/read-body.ts';
 import { UpstreamFailure } from './failure.ts';
 
 const EVENT_STREAM = /^text\/event-stream/i;
-const COMPRESSION = /\b(?:gzip|deflate|br|zstd|compress)\b/i;
 
 /** A server's reply: its whole body, or a stream of events that is still open. */
 export type Reply = { status: number; headers: HeaderMap } & (
@@ -57,8 +56,7 @@ export class Receiver implements Dispatcher.DispatchHandler, Sent {
     this.#headers = headers;
     if (!isSuccess(status)) return;
     // Its reader would get what no meter or rule could read.
-    if (COMPRESSION.test(String(headers['content-encoding'])))
-      return controller.abort(new UpstreamFailure('compressed'));
+    if (isCompressed(headers)) return controller.abort(new UpstreamFailure('compressed'));
     if (!EVENT_STREAM.test(String(headers['content-type']))) return;
     const events = (this.#events = new Readable({
       read: () => controller.resume(),

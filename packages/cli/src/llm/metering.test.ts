@@ -307,12 +307,18 @@ test.each([
   await expect.poll(settlements).toMatchObject([charge]);
 });
 
-test("an error that quotes the gateway's key reaches the client without it", async () => {
-  const { ask, responses } = await byHand();
-  const asked = ask();
+const QUOTES_KEY = '{"error":{"message":"No such key: provider-key."}}';
+test.each([
+  [401, {}, QUOTES_KEY, 'No such key: [redacted].'],
+  [200, {}, QUOTES_KEY, 'No such key: [redacted].'],
+  [401, { 'content-encoding': 'gzip' }, gzipSync(QUOTES_KEY), expect.stringContaining('compressed')],
+])("an error under %i %j does not show the gateway's key", async (status, headers, body, message) => {
+  const { post, responses } = await byHand();
+  const asked = post('/v1/messages', { model: claude.model });
   await expect.poll(() => responses.length).toBe(1);
-  responses[0].writeHead(401).end('{"error":{"message":"No such key: provider-key."}}');
-  expect((await asked).error).toEqual({ error: { message: 'No such key: [redacted].' } });
+  responses[0].writeHead(status, headers).end(body);
+  const reply = await asked;
+  expect([reply.status, await reply.json()]).toMatchObject([status, { error: { message } }]);
 });
 
 test('a stream that is turned down in its first event costs nothing', async () => {

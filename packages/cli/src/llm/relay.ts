@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { MeteredCall } from '@pawl/cost';
 import { type Fields, fieldsOf, isFields, tryParse } from '@pawl/kit';
-import { drainOrCut, HttpError, relayed } from '@pawl/kit/http';
+import { drainOrCut, HttpError, isCompressed, relayed } from '@pawl/kit/http';
 import { eventReader, partText, type Reply, type StreamPart, UpstreamFailure } from '@pawl/kit/upstream';
 
 const MAX_EVENT_BYTES = 32 << 20;
@@ -30,6 +30,13 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
   const { status, bytes, events } = reply;
   if (status >= 300 && status < 400)
     throw new HttpError(502, 'upstream_redirect', "The provider redirects. Correct the gateway's upstream.");
+  // Only an error gets this far compressed, and it may quote the gateway's key.
+  if (isCompressed(reply.headers))
+    throw new HttpError(
+      status,
+      'upstream_compressed',
+      'The provider compressed its error, though it was asked not to.',
+    );
   const headers = relayed(reply.headers);
   call.observe({ headers });
   if (events) {
@@ -40,8 +47,9 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
     await settle(call, await relayEvents(events, to));
     response.end();
   } else {
-    await settle(call, status >= 400 ? { status } : read(utf8.decode(bytes), to).error);
-    const shown = status >= 400 ? without(to.apiKey, bytes) : bytes;
+    const error = status >= 400 ? { status } : read(utf8.decode(bytes), to).error;
+    await settle(call, error);
+    const shown = error ? without(to.apiKey, bytes) : bytes;
     headers['content-length'] = String(shown.length);
     response.writeHead(status, headers).end(shown);
   }
