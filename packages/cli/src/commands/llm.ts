@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { ModelPrice } from '@pawl/cost';
 import { type Command, Option } from 'commander';
 import { startModelGateway } from '../llm/gateway.ts';
@@ -36,8 +35,6 @@ export function define(command: Command): void {
 
 function run(flags: Flags): Promise<void> {
   const apiKey = process.env[PROVIDERS[flags.provider].keyVariable]?.trim();
-  // V8 lets garbage grow to several times the live heap, and a vocabulary makes that heap large.
-  setFlagsFromString('--heap-growing-percent=50');
   return withGateway(flags, async (setup) =>
     serveUntilSignal(
       'The model gateway',
