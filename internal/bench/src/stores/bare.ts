@@ -4,6 +4,8 @@
  * attempt, a time, the hash of the arguments and the result; a sum; and two lines of audit with the id and a hash.
  */
 import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import pg from 'pg';
 import { createClient } from 'redis';
 import { type Contender, DAY_SECONDS, type Manner, type Place, poolFor, refund } from './contender.ts';
@@ -107,6 +109,33 @@ export function barePostgres({ postgresUrl, name: schema }: Place): BareServer {
     },
     total: async () => Number((await pool.query(`select sum(spent) from ${schema}.sums`)).rows[0].sum),
     close: () => pool.end(),
+  };
+}
+
+export function bareSqlite({ folder, name }: Place): BareServer {
+  const file = new DatabaseSync(join(folder, `${name}.db`));
+  file.exec(`pragma journal_mode = wal; pragma synchronous = full;
+    create table if not exists calls (key text primary key, value text not null);
+    create table if not exists sums (agent text primary key, spent int not null);
+    create table if not exists audit (seq integer primary key, page text not null)`);
+  const start = file.prepare('insert into calls values (?, ?)');
+  const end = file.prepare('update calls set value = ? where key = ?');
+  const add = file.prepare(
+    'insert into sums values (?, ?) on conflict do update set spent = spent + excluded.spent',
+  );
+  const log = file.prepare('insert into audit (page) values (?)');
+  return {
+    async send({ starts, ends, sums, page }) {
+      file.exec('begin immediate');
+      for (const { key, value } of starts) start.run(key, value);
+      for (const { key, value } of ends) end.run(value, key);
+      for (const [agent, spent] of sums) add.run(agent, spent);
+      log.run(page);
+      file.exec('commit');
+    },
+    prepare: async () => {},
+    total: async () => Number(file.prepare('select total(spent) as spent from sums').get()?.spent),
+    close: async () => file.close(),
   };
 }
 

@@ -66,6 +66,7 @@ export async function withHistory(field: Field, names: readonly ContenderName[])
       'Empty, calls/s': plain,
       'With history, calls/s': loaded,
       Ratio: `${figure(percent)}%`,
+      'Added to a call, µs': 1e6 / loaded - 1e6 / plain,
       Target: name.startsWith('bare') ? '' : target(`${WANTED_PERCENT}%`, percent >= WANTED_PERCENT),
     });
   }

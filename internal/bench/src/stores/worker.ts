@@ -1,5 +1,5 @@
 import { drive, type Sample } from '../measure.ts';
-import { bare, barePostgres, bareRedis } from './bare.ts';
+import { bare, barePostgres, bareRedis, bareSqlite } from './bare.ts';
 import { onCluster } from './cluster.ts';
 import type { Contender, Manner, Place } from './contender.ts';
 import { glued } from './glued.ts';
@@ -23,6 +23,7 @@ const CONTENDERS = {
   shardedCluster: (place) => onCluster(place, 'tenant'),
   reference,
   powertools: glued,
+  bareSqlite: (place, manner) => bare(bareSqlite(place), manner),
   barePostgres: (place, manner) => bare(barePostgres(place), manner),
   bareRedis: async (place, manner) => bare(await bareRedis(place), manner),
   uncheckedPostgres: (place, manner) => unchecked(postgresRows(place), manner),

@@ -6,6 +6,8 @@ import type { ContenderName } from '../stores/worker.ts';
 import { run as sharedKeys } from './shared-keys.ts';
 
 const STORES = ['sqlite', 'redis', 'postgres'] as const;
+/** An index of random keys slows any program down as it grows. Redis needs none. */
+const BARE_WITH_INDEX = { sqlite: ['bareSqlite'], redis: [], postgres: ['barePostgres'] } as const;
 const PARTS = [...Object.keys(ROWS), 'bytes', 'history', 'shared'];
 /** These run only when they are named. */
 const EXTRA_PARTS = ['peerless'];
@@ -47,7 +49,7 @@ export async function run(words: readonly string[] = []): Promise<void> {
   });
   if (parts.includes('shared')) await sharedKeys(stores);
   if (parts.includes('history')) {
-    const bare = stores.includes('postgres') ? (['barePostgres'] as const) : [];
+    const bare = stores.flatMap((store) => BARE_WITH_INDEX[store]);
     // New servers, so that none is still tidying up after the rows above.
     await withField((field) => withHistory(field, [...stores, ...bare]));
   }
