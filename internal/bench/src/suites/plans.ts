@@ -7,7 +7,7 @@ import { guardedRefund, openStore, POLICY, type StoreKind, totalSpent } from '..
 
 const CALLERS = 64;
 const ROUND_MS = Number(process.env.PAWL_BENCH_MS ?? 80);
-const ROUNDS = 29;
+const ROUNDS = 59;
 const TENANTS = 5000;
 /** The tenants that have no allowance, and how many credits each pays from. */
 const CREDITS: Record<string, number> = { 'tenant-0': 100, 'tenant-1': 1000, 'tenant-2': 100 };

@@ -83,3 +83,23 @@ export function othersOf(
     if (object[name] !== undefined && !celled.has(name)) (others ??= {})[name] = object[name];
   return others;
 }
+
+/** Whether two values have the same JSON. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (!isSame(a[at], b[at])) return false;
+    return true;
+  }
+  const names = Object.keys(b);
+  let count = 0;
+  for (const name in a)
+    if (
+      name !== names[count++] ||
+      !isSame((a as Record<string, unknown>)[name], (b as Record<string, unknown>)[name])
+    )
+      return false;
+  return count === names.length && !Array.isArray(b);
+}

@@ -116,6 +116,30 @@ describe("a call's record", () => {
     expect(inCells).toBeGreaterThan(100);
   });
 
+  it('comes back whole after a record that differs from it in one thing', () => {
+    const limit = { kind: 'limit', key: 'limit:a:USD:agent:x', meter: 'USD', held: '1', at: 9, cellMs: 5 };
+    const first = {
+      state: 'done',
+      attempt: 'a',
+      facts: { tool: 't', scope: { agent: 'x' }, argsHash: 'h', cost: {} },
+      startedAt: 1,
+      leaseEnd: 2,
+      keepMs: 3,
+      keyed: true,
+      claims: [{ ...limit, draws: [['c', '1']] }],
+    };
+    for (const change of [
+      {},
+      { startedAt: 2 },
+      { facts: { ...first.facts, scope: { agent: 'y' } } },
+      { claims: [{ ...limit, draws: [['c', '2']] }] },
+      { claims: [limit] },
+      { claims: [...first.claims, limit] },
+    ])
+      for (const value of [first, { ...first, ...change }])
+        expect(valueIn(valueText('call:a', value))).toEqual(value);
+  });
+
   it('leaves any other value under such a key as JSON', () => {
     for (const value of [null, 1, 'a\tb', [], { state: 'done' }, { state: 'done', claims: [] }])
       expect(valueText('call:a', value)).toBe(JSON.stringify(value));

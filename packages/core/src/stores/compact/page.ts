@@ -7,7 +7,7 @@
  * - A string has the id and the hash of the arguments, where only they differ from the row just before.
  * - An object is a whole event. That is any other type, and one whose fields are not the columns, in their order.
  */
-import { keyFor } from './cells.ts';
+import { isSame, keyFor } from './cells.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
 type Row = unknown[];
@@ -109,22 +109,6 @@ function rowOf(event: Fields): Row | undefined {
     row[column] = value;
   }
   return row;
-}
-
-/** Whether two values have the same JSON. */
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
-  if (Array.isArray(a)) {
-    if (!Array.isArray(b) || a.length !== b.length) return false;
-    for (let at = 0; at < a.length; at++) if (!isSame(a[at], b[at])) return false;
-    return true;
-  }
-  const names = Object.keys(b);
-  let count = 0;
-  for (const name in a)
-    if (name !== names[count++] || !isSame((a as Fields)[name], (b as Fields)[name])) return false;
-  return count === names.length && !Array.isArray(b);
 }
 
 /** No two events share a part, since whoever reads them may change one. `structuredClone` is many times slower. */

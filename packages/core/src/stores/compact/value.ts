@@ -5,6 +5,7 @@
  */
 import { DAY_MS } from '../../values/duration.ts';
 import {
+  isSame,
   isWord,
   keyCell,
   keyIn,
@@ -106,8 +107,23 @@ function callLine(call: Call): string {
     call.result ?? '',
     others ? JSON.stringify(others) : '',
   ];
-  for (const claim of call.claims) cells.push(claimCell(claim, call));
+  if (call.claims.length > 0) cells.push(claimCells(call));
   return cells.join('\t');
+}
+
+/** Calls that one agent makes together have the same claims, and comparing those is quicker than spelling them. */
+let latest: { call: Call; cells: string } | undefined;
+
+function claimCells(call: Call): string {
+  if (latest === undefined || !hasSameClaims(call, latest.call))
+    latest = { call, cells: call.claims.map((claim) => claimCell(claim, call)).join('\t') };
+  return latest.cells;
+}
+
+/** This compares all that `claimCell` reads. */
+function hasSameClaims(a: Call, b: Call): boolean {
+  const isSameMoment = a.state === b.state && a.startedAt === b.startedAt;
+  return isSameMoment && isSame(a.facts.scope, b.facts.scope) && isSame(a.claims, b.claims);
 }
 
 function callIn(line: string): Call {

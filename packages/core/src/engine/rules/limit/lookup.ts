@@ -33,7 +33,8 @@ export function readLookedUp(answer: unknown, needsMax: boolean, needsPeriod: bo
 }
 
 function maxOf(value: unknown): string | undefined {
-  if (typeof value === 'string' && (SHORTEST.test(value) || value === 'unlimited')) return value;
+  const text = Number.isSafeInteger(value) ? String(value) : value;
+  if (typeof text === 'string' && (SHORTEST.test(text) || text === 'unlimited')) return text;
   const amount = parseAmount(value);
   return amount === undefined ? undefined : formatAmount(amount);
 }
