@@ -96,3 +96,8 @@ export function saveCall(txn: Txn, key: string, record: CallRecord): void {
   else if (state === 'done' || state === 'released') txn.put(key, record, txn.keepFor(keepMs));
   else txn.put(key, record, undefined, LISTS.openCalls);
 }
+
+/** Whether a loop rule compares the call's answer with others, and so needs its hash. */
+export function isWatchedForLoops({ claims }: CallRecord): boolean {
+  return claims.some(({ kind }) => kind === 'loop');
+}

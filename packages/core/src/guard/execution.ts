@@ -3,7 +3,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { readCharge, storable } from '../commit/findings.ts';
 import { isolate } from '../commit/sinks.ts';
 import { basisAfter, type Charge } from '../engine/basis.ts';
-import { idempotencyKeyOf } from '../engine/call-record.ts';
+import { idempotencyKeyOf, isWatchedForLoops } from '../engine/call-record.ts';
 import { errorFacts } from '../engine/error-facts.ts';
 import { denied } from '../engine/decision.ts';
 import { joinId } from '../engine/keys.ts';
@@ -79,7 +79,7 @@ export class Execution<T> {
       returned,
       this.#options.resultParts,
     );
-    const watchedForLoops = record.claims.some(({ kind }) => kind === 'loop');
+    const watchedForLoops = isWatchedForLoops(record);
     const text =
       (record.keyed || watchedForLoops) && !withheld
         ? storable(value, this.#runtime.maxResultBytes)

@@ -1,6 +1,7 @@
 import { StoreUnavailableError } from '../commit/errors.ts';
 import { findCall, requestFrom } from '../commit/findings.ts';
 import { positive } from '../commit/shards.ts';
+import { isWatchedForLoops } from '../engine/call-record.ts';
 import { errorFacts } from '../engine/error-facts.ts';
 import type { Scope } from '../engine/events.ts';
 import { splitId } from '../engine/keys.ts';
@@ -44,6 +45,7 @@ export async function scopeOfHold(runtime: Runtime, id: string): Promise<Scope |
 export async function settleHold(runtime: Runtime, id: string, settlement: Settlement): Promise<boolean> {
   const request = requestFor(settlement, runtime.maxResultBytes);
   const own = runtime.holds.get(id);
+  if (request.result && (!own || isWatchedForLoops(own.record))) request.resultHash = hashOf(request.result);
   if (own) runtime.knownStops?.noteEnd(runtime.rulebook, own.slot, own.record, request);
   if (runtime.offlineCalls.defer(splitId(id)?.attempt ?? '', request)) return true;
   const settle = async (): Promise<boolean> => {
@@ -83,7 +85,6 @@ function requestFor(settlement: Settlement, maxResultBytes: number): SettleReque
     ...request,
     outcome: unknown ? 'unknown' : request.outcome,
     error: errorFacts(settlement.error),
-    resultHash: request.result && hashOf(request.result),
     health: outage === undefined ? undefined : outage ? 'down' : 'up',
   };
 }
