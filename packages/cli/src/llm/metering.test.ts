@@ -321,6 +321,24 @@ test.each([
   expect([reply.status, await reply.json()]).toMatchObject([status, { error: { message } }]);
 });
 
+const LONG_KEY = 'provider-key-0123456789';
+test.each([
+  ...[0, 1, 22, 23].map((at) => [LONG_KEY, at, '[redacted]', null]),
+  ['placeholder', 3, 'placeholder', 'placeholder'],
+])('a stream that quotes the key %s, cut %i bytes into it, shows %s', async (apiKey, at, shown, header) => {
+  const { post, responses } = await byHand({ apiKey });
+  const asked = post('/v1/messages', { model: claude.model, stream: true });
+  await expect.poll(() => responses.length).toBe(1);
+  const events = `event: error\ndata: {"type":"error","error":{"message":"Clé ${apiKey}?"}}\n\n: unfinished`;
+  const cut = events.indexOf(apiKey) + at;
+  responses[0]
+    .writeHead(200, { 'content-type': 'text/event-stream', 'x-echo': apiKey })
+    .write(events.slice(0, cut));
+  const reply = await asked;
+  responses[0].end(events.slice(cut));
+  expect([await reply.text(), reply.headers.get('x-echo')]).toEqual([events.replace(apiKey, shown), header]);
+});
+
 test('a stream that is turned down in its first event costs nothing', async () => {
   const { ask, responses, used } = await byHand();
   const asked = ask({ stream: true });

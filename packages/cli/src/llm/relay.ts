@@ -4,11 +4,10 @@ import type { MeteredCall } from '@pawl/cost';
 import { type Fields, fieldsOf, isFields, tryParse } from '@pawl/kit';
 import { drainOrCut, HttpError, isCompressed, relayed } from '@pawl/kit/http';
 import { eventReader, partText, type Reply, type StreamPart, UpstreamFailure } from '@pawl/kit/upstream';
+import { HiddenKey } from './hidden-key.ts';
 
 const MAX_EVENT_BYTES = 32 << 20;
 const SLOW_READER_MS = 60_000;
-/** A shorter key is a placeholder, such as `none`, which an error may have as a word. */
-const MIN_SECRET_LENGTH = 8;
 const END_OF_EVENT = Buffer.from('\n\n');
 const utf8 = new TextDecoder();
 
@@ -18,7 +17,7 @@ export interface Relay {
   response: ServerResponse;
   /** Whether to leave out the chunk that has only the usage. */
   hidesUsage: boolean;
-  /** The gateway's own key, which some servers quote in an error. */
+  /** The gateway's own key. */
   apiKey: string | undefined;
   /** Told of the whole reply, or of each event. */
   onMessage: (message: Fields) => void;
@@ -37,27 +36,23 @@ export async function relay(reply: Reply, to: Relay): Promise<void> {
       'upstream_compressed',
       'The provider compressed its error, though it was asked not to.',
     );
-  const headers = relayed(reply.headers);
+  const hidden = new HiddenKey(to.apiKey, 'other');
+  const headers = hidden.inHeaders(relayed(reply.headers));
   call.observe({ headers });
   if (events) {
     delete headers['content-length'];
     response.writeHead(status, headers);
     // Where the first event came with the headers, one write takes both.
     if (events.readableLength === 0) response.flushHeaders();
-    await settle(call, await relayEvents(events, to));
-    response.end();
+    await settle(call, await relayEvents(events, hidden, to));
+    response.end(hidden.rest);
   } else {
     const error = status >= 400 ? { status } : read(utf8.decode(bytes), to).error;
     await settle(call, error);
-    const shown = error ? without(to.apiKey, bytes) : bytes;
+    const shown = error ? new HiddenKey(to.apiKey, 'error').inBody(bytes) : bytes;
     headers['content-length'] = String(shown.length);
     response.writeHead(status, headers).end(shown);
   }
-}
-
-function without(key: string | undefined, bytes: Buffer): Buffer {
-  if (!key || key.length < MIN_SECRET_LENGTH || !bytes.includes(key)) return bytes;
-  return Buffer.from(bytes.toString().replaceAll(key, '[redacted]'));
 }
 
 function settle(call: MeteredCall, error: unknown): Promise<void> {
@@ -65,7 +60,7 @@ function settle(call: MeteredCall, error: unknown): Promise<void> {
 }
 
 /** Gives the first error that the events report. */
-async function relayEvents(events: Readable, to: Relay): Promise<unknown> {
+async function relayEvents(events: Readable, hidden: HiddenKey, to: Relay): Promise<unknown> {
   const { response, hidesUsage } = to;
   const partsIn = eventReader(MAX_EVENT_BYTES);
   let error: unknown;
@@ -80,14 +75,15 @@ async function relayEvents(events: Readable, to: Relay): Promise<unknown> {
       return !(event.usage && Array.isArray(event.choices) && event.choices.length === 0);
     });
   };
+  const textOf = (parts: StreamPart[]): Buffer => Buffer.from(parts.map(partText).join(''));
   for await (const chunk of events as AsyncIterable<Buffer>) {
     const shown = meter(chunk);
-    if (!response.write(hidesUsage ? shown.map(partText).join('') : chunk) && !response.destroyed)
+    if (!response.write(hidden.inChunk(hidesUsage ? textOf(shown) : chunk)) && !response.destroyed)
       await drainOrCut(response, SLOW_READER_MS);
   }
   // OpenAI's client also reads a last event that has no blank line after it.
   const last = meter(END_OF_EVENT);
-  if (hidesUsage) for (const part of last) response.write(partText(part));
+  if (hidesUsage) response.write(hidden.inChunk(textOf(last)));
   return error;
 }
 
