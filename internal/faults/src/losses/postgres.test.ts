@@ -13,7 +13,7 @@ import {
 import { payments } from '@pawl/test-servers/payments';
 import { Pool } from 'pg';
 import { afterAll, afterEach, describe, expect, it, onTestFinished } from 'vitest';
-import { Fleet, PATIENCE } from './fleet.ts';
+import { Fleet, PATIENCE, STOPPED } from './fleet.ts';
 
 const primary = await startPostgres();
 afterAll(() => primary.stop());
@@ -69,6 +69,34 @@ it('notices a restored dump, however much new processes have written since', asy
   for (let n = 0; n < 20; n++) expect(await fresh.pay('x', 1, `tenant${n}`)).toBe('executed');
   await fleet.expectStop(old, 'c');
   expect(await old.admin.losses()).toMatchObject([{ kind: 'behind', calls: 1, cost: { USD: '3' } }]);
+});
+
+it('spends each credit of a restored dump once, and lists what it takes to redo the changes since', async () => {
+  const { schema, fleet, old } = await paidFleet();
+  const [{ admin }, scope, by] = [old, { tenant: 'acme' }, 'billing'];
+  const topUp = (id: string, ttl?: string) => admin.topUp('budget', scope, { id, amount: 2, ttl, by });
+  // All but the first wait in the counter's reserve.
+  for (const id of ['one', 'two', 'three', 'four']) await topUp(id);
+  await old.pay('c', 9);
+  const saved = await admin.usage('budget', scope);
+  const dump = execFileSync(postgresProgram('pg_dump'), ['--clean', '--schema', schema, primary.url]);
+  expect(await old.pay('d', 4)).toBe('executed');
+  await topUp('five', '30d');
+  await admin.revokeTopUp('budget', scope, 'four', { by });
+  execFileSync(postgresProgram('psql'), ['--single-transaction', '--quiet', primary.url], { input: dump });
+
+  expect(await old.pay('d', 4)).toMatch(STOPPED);
+  await admin.recover({ by });
+  expect(await admin.usage('budget', scope)).toEqual(saved);
+  expect(await Array.fromAsync(admin.audit({ type: 'lost' }))).toMatchObject([
+    { was: 'allow', cost: { USD: '4' } },
+    { was: 'top_up', credit: 'five', amount: '2', expiresAt: expect.any(Number) },
+    { was: 'revoke', credit: 'four' },
+  ]);
+  for (const id of ['four', 'five']) await topUp(id);
+  expect([await old.pay('e', 5), await (await fleet.start()).pay('f', 4)]).toEqual(['executed', 'executed']);
+  expect(await old.pay('g')).toMatch(/^limit_exceeded/);
+  expect((await admin.verify()).differences).toEqual([]);
 });
 
 it.each([

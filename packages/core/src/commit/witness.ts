@@ -23,6 +23,7 @@ const UNREMARKABLE: ReadonlySet<string> = new Set([
   'replay',
   'renew',
   'settle',
+  'draw',
   'threshold',
 ]);
 

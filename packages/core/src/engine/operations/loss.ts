@@ -89,7 +89,7 @@ function audit(txn: Txn, id: string, kind: StoredLoss['kind'], lost: readonly Ma
 }
 
 function asLost({ now }: Txn, event: AuditEvent): AuditEvent {
-  const { type, at, id, tool, scope, cost, rule, approvalId, amount, by } = event;
+  const { type, at, id, tool, scope, cost, rule, approvalId, credit, amount, expiresAt, by } = event;
   return {
     type: 'lost',
     at: now,
@@ -101,7 +101,9 @@ function asLost({ now }: Txn, event: AuditEvent): AuditEvent {
     cost,
     rule,
     approvalId,
+    credit,
     amount,
+    expiresAt,
     by,
   };
 }
