@@ -159,6 +159,20 @@ describe.each([
     expect(await begin(guards[3], 1)).toMatchObject({ decision: { code: 'loop_detected' } });
   });
 
+  it('let a job go on once a correction that they had not seen has made room', async () => {
+    const name = uniqueName();
+    const rule = { ...OPEN, id: 'rule', max: 10, action: 'halt' };
+    const { guards, admins } = deploy([newStore(name), newStore(name)], rule);
+    const call = { tool: 'buy', args: { amount: 8 }, scope };
+    const { id } = (await guards[0].begin(call)) as any;
+    await guards[0].settle(id, { happened: true });
+    await guards[0].begin(call);
+    await expect(admins[1].reset('rule', scope, OPS)).rejects.toMatchObject({ code: 'still_enforcing' });
+    await admins[0].correct(id, { cost: { USD: 1 }, ...OPS });
+    await admins[1].reset('rule', scope, OPS);
+    expect(await guards[1].begin(call)).toMatchObject({ status: 'held' });
+  });
+
   it('count the retries of a failure that none of them had seen', async () => {
     const name = uniqueName();
     const stores = [1, 2, 3, 4].map(() => newStore(name));

@@ -102,7 +102,12 @@ export class Batch {
           return false;
         }
       });
-      if (clean) return txn.commit(results);
+      if (!clean) continue;
+      // An error is a refusal, and what its operation asked of the shared state went with the rest of its work.
+      for (const [index, result] of results.entries())
+        if (result instanceof Thrown)
+          for (const key of this.tickets[index]?.keys ?? []) txn.shared(key).requireCurrent();
+      return txn.commit(results);
     }
   }
 }
