@@ -32,7 +32,7 @@ const RULES = {
 };
 
 /** A guard and an admin on each store, under one clock. */
-function deploy(stores: Store[], rule) {
+function deploy(stores: Store[], rule, lookups?) {
   let now = START;
   const options = stores.map((store) => ({
     policy: {
@@ -49,7 +49,8 @@ function deploy(stores: Store[], rule) {
         ),
     },
   })) as any[];
-  return { guards: options.map(createGuard), admins: options.map(createAdmin), advance: (ms) => (now += ms) };
+  const guards = options.map((one) => createGuard({ ...one, lookups }));
+  return { guards, admins: options.map(createAdmin), advance: (ms) => (now += ms) };
 }
 
 /** Plays one seeded history, a step at a time and each on any of the stores, and gives all that anyone was told. */
@@ -209,4 +210,64 @@ describe.each([
       expect(await begin(0, MINUTE)).toMatchObject({ decision: { code } });
     },
   );
+
+  describe('and hosts of which only some have begun the next period,', () => {
+    const turn = START + 50_000;
+    const periods = { last: { start: START - HOUR, end: turn }, next: { start: turn, end: turn + HOUR } };
+
+    function billed(maxima) {
+      const name = uniqueName();
+      const rule = { ...OPEN, id: 'rule', max: 'lookup', window: 'lookup' };
+      const lookup = ({ args: { period } }) => ({ max: maxima[period], period: periods[period] });
+      const { guards, admins, advance } = deploy([newStore(name), newStore(name)], rule, { rule: lookup });
+      const begin = (who, period, amount) =>
+        guards[who].begin({ tool: 'buy', args: { period, amount }, scope }, { leaseMs: MINUTE }) as any;
+      const end = (who, { id }, happened = true) => guards[who].settle(id, { happened });
+      return { admin: admins[0], begin, end, advance };
+    }
+
+    it.each([
+      ['last', 'next'],
+      ['next', 'last'],
+    ])('make no room by a release in the %s period for a call in the %s', async (other, period) => {
+      const { begin, end } = billed({ last: 10, next: 10 });
+      const running = await begin(1, other, 6);
+      await end(1, await begin(1, period, 1));
+      expect(await begin(0, period, 1)).toMatchObject({ status: 'held' });
+      await end(1, running, false);
+      expect(await begin(1, period, 6)).toMatchObject({ status: 'held' });
+      expect(await begin(0, period, 6)).toMatchObject({ decision: { code: 'limit_exceeded' } });
+    });
+
+    it('charge a call by the maximum of its own period', async () => {
+      const { admin, begin, end } = billed({ last: 100, next: 5 });
+      await admin.topUp('rule', scope, { amount: 3, ...OPS });
+      const running = await begin(0, 'next', 8);
+      await end(1, await begin(1, 'last', 1));
+      await end(0, running);
+      expect(await begin(0, 'next', 3)).toMatchObject({ decision: { code: 'limit_exceeded' } });
+    });
+
+    it('leave the last period its allowance, and the credit that covers its calls', async () => {
+      const { admin, begin, end } = billed({ last: 10, next: 10 });
+      await admin.topUp('rule', scope, { amount: 4, ...OPS });
+      const running = await begin(0, 'next', 6);
+      expect(await begin(1, 'last', 10)).toMatchObject({ status: 'held' });
+      expect(await admin.usage('rule', scope)).toMatchObject({ credits: [{ remaining: '4' }] });
+      await end(1, await begin(1, 'last', 4));
+      await end(0, running);
+      expect(await begin(0, 'next', 5)).toMatchObject({ decision: { code: 'limit_exceeded' } });
+    });
+
+    it('keep that credit held through an adjustment in a period that none has looked up', async () => {
+      const { admin, begin, end, advance } = billed({ last: 10 });
+      await admin.topUp('rule', scope, { amount: 4, ...OPS });
+      const running = await begin(0, 'last', 10);
+      await end(1, await begin(1, 'last', 4));
+      advance(MINUTE);
+      await admin.adjust({ scope, cost: { USD: 1 }, ...OPS });
+      await end(0, running);
+      expect(await admin.usage('rule', scope)).toMatchObject({ spent: '1', credits: [] });
+    });
+  });
 });

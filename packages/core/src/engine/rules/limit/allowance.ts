@@ -83,12 +83,13 @@ export interface Place extends Cells {
   max?: string | undefined;
 }
 
-/** The maximum for a claim's spend. In a period that the counter has forgotten, it is the one that admitted the call. */
+/** The maximum for a claim's spend. In a period that the counter does not have, it is the one that admitted the call. */
 export function maxAt(extras: CounterExtras, place: Place, time: number, now: number): string | undefined {
   const { max, period, previous } = extras.allowance ?? {};
-  const oldest = previous ?? period;
-  const isForgotten = oldest ? time < oldest.start : (place.until ?? now) < now;
-  if (isForgotten && place.max) return overrideAt(extras, time) ?? place.max;
+  const isUnknown = period
+    ? time < (previous ?? period).start || time >= period.end
+    : (place.until ?? now) < now;
+  if (isUnknown && place.max) return overrideAt(extras, time) ?? place.max;
   return overrideAt(extras, time) ?? (previous && time < previous.end ? previous.max : max);
 }
 
@@ -117,8 +118,9 @@ export function stretchOf(
   { from, until }: Cells,
   time: number,
 ): Stretch {
-  if (period && time >= period.start)
-    return time < period.end ? { from: period.start, until: period.end - 1 } : { from: period.end };
+  // A period that the counter has yet to hear of needs an end too, or it would take the covers of the last for its own.
+  if (period && time >= period.end) return { from: period.end, until: until ?? Number.MAX_SAFE_INTEGER };
+  if (period && time >= period.start) return { from: period.start, until: period.end - 1 };
   if (previous && time >= previous.start && time < previous.end)
     return { from: previous.start, until: previous.end - 1 };
   if (until !== undefined) return { from: from ?? 0, until };

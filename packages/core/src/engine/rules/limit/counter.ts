@@ -141,8 +141,7 @@ export class Counter implements Draft {
     if (amount === 0n) return;
     this.#holds.add(time, amount);
     this.#held.set(time, (this.#held.get(time) ?? 0n) + amount);
-    // Another process may have stopped counting a hold whose lease is over, so only an earlier release makes room for it.
-    if (amount > 0n || time > this.#txn.now + DISORDER_MS) this.#weight += amount;
+    if (amount > 0n || this.#isCountedByAll(time)) this.#weight += amount;
   }
 
   spend(time: number, amount: bigint, cells: Cells): void {
@@ -203,6 +202,12 @@ export class Counter implements Draft {
     const expiresAt = this.#extras?.override === undefined ? this.#expiresAt : Infinity;
     const weight = this.#isDecisive ? DECISIVE : atLeast(this.#weight);
     this.#shared.change(step, weight, value, expiresAt, LISTS.counters);
+  }
+
+  /** Only the release of such a hold makes room for other processes. They may not count one that has lapsed, or is in another period. */
+  #isCountedByAll(time: number): boolean {
+    const period = this.#extras?.allowance?.period;
+    return time > this.#txn.now + DISORDER_MS && (!period || (time >= period.start && time < period.end));
   }
 
   #auditDraws({ moves }: CreditStep): void {

@@ -4,7 +4,7 @@
  * credit may be spent while the allowance lasts. The holds that this displaces get credit in its place, a cover.
  */
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
-import { cellsAt, maxAt, type Place, type Stretch, stretchOf, timeInForce } from './allowance.ts';
+import { cellsAt, maxAt, type Place, type Stretch, stretchOf } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { type Credits, type Draw, sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -26,7 +26,9 @@ export function standingIn(counter: Counter, stretch: Stretch, now: number): Sta
   const standing = { spent: counter.spent(from), held: counter.held(from), covered: 0n };
   for (const cover of counter.credits?.covers ?? [])
     if (isIn(stretch, cover)) standing.covered += units(cover[1]);
-  if (until >= timeInForce(counter.extras?.allowance, now)) return standing;
+  // The latest period may begin ahead of the store's clock, and a process whose lookup is behind may have put back the one before.
+  const { period, moved } = counter.extras?.allowance ?? {};
+  if (until >= Math.max(now, (moved?.latest ?? period)?.start ?? 0)) return standing;
   standing.spent -= counter.spent(until + 1);
   standing.held -= counter.held(until + 1);
   return standing;
