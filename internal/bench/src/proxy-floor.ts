@@ -53,12 +53,28 @@ export function a2aFloor(places: Places): Promise<{ url: string }> {
   });
 }
 
+/** The least for a model. It has to count the prompt, hold the most that the request allows, and charge the usage. */
+export function llmFloor(places: Places): Promise<{ url: string }> {
+  const pricer = createPricer({ model: 'openai:gpt-4o' });
+  return start(places, async (guard, body, send) => {
+    const { model, messages, max_tokens: outputTokens } = JSON.parse(body.toString());
+    const { cost } = pricer.estimated({ inputTokens: await pricer.count(messages[0].content), outputTokens });
+    let value = '';
+    await guard.run({ tool: 'model', args: { model }, cost, scope }, async ({ charge }) => {
+      value = await send();
+      charge(pricer.reported(JSON.parse(value).usage)?.cost ?? cost);
+    });
+    return { value };
+  });
+}
+
 function start(
   { url, path }: Places,
   guarded: (guard: Guard, body: Buffer, send: () => Promise<string>) => Promise<object>,
 ): Promise<{ url: string }> {
   tuneHeap();
-  const guard = createGuard({ store: sqliteStore({ path }), policy: POLICY });
+  const policy = { ...POLICY, tools: { ...POLICY.tools, model: { effect: 'read' } } };
+  const guard = createGuard({ store: sqliteStore({ path }), policy });
   const upstream = new UpstreamClient(url, { maxReplyBytes: 1e7 });
   return listen(async (request, response) => {
     const body = await readBody(request, 1e7);

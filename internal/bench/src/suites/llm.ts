@@ -12,6 +12,7 @@ import { type ServerProcess, startProcess, WARM_UP_MS } from '../proxy-overhead.
 
 const PORTKEY = '@portkey-ai/gateway@1.15.2';
 const SERVERS = new URL('../llm-servers.ts', import.meta.url);
+const FLOORS = new URL('../proxy-floor.ts', import.meta.url);
 const CALLERS = 64;
 const OPEN_STREAMS = 500;
 const ROUNDS = 3;
@@ -21,6 +22,8 @@ tools:
 rules:
   - { id: daily, type: limit, meter: USD, max: "1000000", window: 24h, per: [tenant] }`;
 const REQUEST = { model: 'gpt-4o', max_tokens: 1000, messages: [{ role: 'user', content: prose(1000) }] };
+
+type SideName = 'direct' | 'pawl' | 'portkey' | 'floor';
 
 /** A server under load, and how many calls it has had. */
 interface Side {
@@ -35,8 +38,8 @@ export async function run(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'pawl-llm-'));
   const [policy, path] = [join(folder, 'pawl.yaml'), join(folder, 'pawl.db')];
   const sides: Side[] = [];
-  const start = async (name: string, argument?: object, headers = {}): Promise<Side> => {
-    sides.unshift(sideOf(await startProcess(SERVERS, name, argument), headers));
+  const start = async (module: URL, name: string, argument?: object, headers = {}): Promise<Side> => {
+    sides.unshift(sideOf(await startProcess(module, name, argument), headers));
     return sides[0] as Side;
   };
   try {
@@ -50,16 +53,17 @@ export async function run(): Promise<void> {
       folder,
       PORTKEY,
     ]);
-    const direct = await start('model');
+    const direct = await start(SERVERS, 'model');
     const upstream = `${direct.server.url}/v1`;
     const flags = { policy, store: `sqlite:${path}`, provider: 'openai', upstream, scope: 'tenant=acme' };
     const args = ['llm', ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)];
-    const pawl = await start('command', { entry: import.meta.resolve('@pawl/cli/bin'), args });
+    const pawl = await start(SERVERS, 'command', { entry: import.meta.resolve('@pawl/cli/bin'), args });
     const entry = pathToFileURL(join(folder, 'node_modules/@portkey-ai/gateway/build/start-server.js'));
     const routing = { 'x-portkey-provider': 'openai', 'x-portkey-custom-host': upstream };
-    const portkey = await start('command', { entry, args: ['--headless'] }, routing);
+    const portkey = await start(SERVERS, 'command', { entry, args: ['--headless'] }, routing);
+    const floor = await start(FLOORS, 'llmFloor', { url: upstream, path: join(folder, 'floor.db') });
 
-    printTable(`pawl llm beside ${PORTKEY}: 1 kB each way`, await compare(direct, pawl, portkey));
+    printTable(`pawl llm beside ${PORTKEY}: 1 kB each way`, await compare({ direct, pawl, portkey, floor }));
     const store = sqliteStore({ path });
     const { spent, held } = await createAdmin({ store }).usage('daily', { tenant: 'acme' });
     store.close();
@@ -71,11 +75,21 @@ export async function run(): Promise<void> {
   }
 }
 
-async function compare(direct: Side, pawl: Side, portkey: Side): Promise<Record<string, string | number>[]> {
-  for (const side of [pawl, portkey]) await drive(CALLERS, WARM_UP_MS, () => whole(side));
-  const rounds: Record<'direct' | 'pawl' | 'portkey', Awaited<ReturnType<typeof round>>>[] = [];
+async function compare({
+  direct,
+  pawl,
+  portkey,
+  floor,
+}: Record<SideName, Side>): Promise<Record<string, string | number>[]> {
+  for (const side of [pawl, portkey, floor]) await drive(CALLERS, WARM_UP_MS, () => whole(side));
+  const rounds: Record<SideName, Awaited<ReturnType<typeof round>>>[] = [];
   for (let count = 0; count < ROUNDS; count++)
-    rounds.push({ direct: await round(direct), pawl: await round(pawl), portkey: await round(portkey) });
+    rounds.push({
+      direct: await round(direct),
+      pawl: await round(pawl),
+      portkey: await round(portkey),
+      floor: await round(floor),
+    });
   const many = median(rounds, (one) => one.pawl.perSecond / one.portkey.perSecond);
   const times = many.pawl.perSecond / many.portkey.perSecond;
   const addedBy = (side: 'pawl' | 'portkey'): number =>
@@ -92,6 +106,12 @@ async function compare(direct: Side, pawl: Side, portkey: Side): Promise<Record<
       Portkey: many.portkey.perSecond,
       Pawl: `${figure(many.pawl.perSecond)} = ${figure(times)} ×`,
       Target: target('at least 2 ×', times >= 2),
+    },
+    {
+      Measure: 'The same of a proxy that only counts, holds and charges',
+      Portkey: many.portkey.perSecond,
+      Pawl: `${figure(many.floor.perSecond)} = ${figure(many.floor.perSecond / many.portkey.perSecond)} ×`,
+      Target: '',
     },
     { Measure: 'CPU ms a request', Portkey: many.portkey.cpuMs, Pawl: many.pawl.cpuMs, Target: '' },
     { Measure: 'One caller, ms added at p50', Portkey: addedBy('portkey'), ...under(addedBy('pawl'), 2) },
