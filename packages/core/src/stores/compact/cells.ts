@@ -95,11 +95,14 @@ export function isSame(a: unknown, b: unknown): boolean {
   }
   const names = Object.keys(b);
   let count = 0;
-  for (const name in a)
+  for (const name in a) {
+    // Reading `b` by the loop's own name can make V8 compile this function and discard the code, without end.
+    const other = names[count++];
     if (
-      name !== names[count++] ||
-      !isSame((a as Record<string, unknown>)[name], (b as Record<string, unknown>)[name])
+      other !== name ||
+      !isSame((a as Record<string, unknown>)[name], (b as Record<string, unknown>)[other])
     )
       return false;
+  }
   return count === names.length && !Array.isArray(b);
 }
