@@ -8,14 +8,17 @@ import { sqliteStore } from '@pawl/core/sqlite';
 import { type Dispatcher, Pool } from 'undici';
 import { prose } from '../a2a-servers.ts';
 import { drive, figure, median, printTable, summarize, target } from '../measure.ts';
-import { type ServerProcess, startProcess, WARM_UP_MS } from '../proxy-overhead.ts';
+import { type ServerProcess, startProcess } from '../proxy-overhead.ts';
 
 const PORTKEY = '@portkey-ai/gateway@1.15.2';
 const SERVERS = new URL('../llm-servers.ts', import.meta.url);
 const FLOORS = new URL('../proxy-floor.ts', import.meta.url);
 const CALLERS = 64;
 const OPEN_STREAMS = 500;
-const ROUNDS = 3;
+const ROUNDS = 9;
+/** Portkey takes nine seconds to reach its speed, and loses it when idle for long, so the sides take short turns throughout. */
+const WARM_UP_ROUNDS = 10;
+const ROUND_MS = 1000;
 const POLICY = `version: 1
 tools:
   model: { effect: read }
@@ -24,6 +27,7 @@ rules:
 const REQUEST = { model: 'gpt-4o', max_tokens: 1000, messages: [{ role: 'user', content: prose(1000) }] };
 
 type SideName = 'direct' | 'pawl' | 'portkey' | 'floor';
+type Speed = Record<'perSecond' | 'cpuMs', number>;
 
 /** A server under load, and how many calls it has had. */
 interface Side {
@@ -81,22 +85,12 @@ async function compare({
   portkey,
   floor,
 }: Record<SideName, Side>): Promise<Record<string, string | number>[]> {
-  for (const side of [pawl, portkey, floor]) await drive(CALLERS, WARM_UP_MS, () => whole(side));
-  const rounds: Record<SideName, Awaited<ReturnType<typeof round>>>[] = [];
-  for (let count = 0; count < ROUNDS; count++)
-    rounds.push({
-      direct: await round(direct),
-      pawl: await round(pawl),
-      portkey: await round(portkey),
-      floor: await round(floor),
-    });
-  const many = median(rounds, (one) => one.pawl.perSecond / one.portkey.perSecond);
+  const rounds: Record<Exclude<SideName, 'direct'>, Speed>[] = [];
+  for (let count = 0; count < WARM_UP_ROUNDS + ROUNDS; count++)
+    rounds.push({ pawl: await round(pawl), portkey: await round(portkey), floor: await round(floor) });
+  const many = median(rounds.slice(WARM_UP_ROUNDS), (one) => one.pawl.perSecond / one.portkey.perSecond);
   const times = many.pawl.perSecond / many.portkey.perSecond;
-  const addedBy = (side: 'pawl' | 'portkey'): number =>
-    median(
-      rounds.map((one) => one[side].p50Ms - one.direct.p50Ms),
-      Number,
-    );
+  const added = { pawl: await addedMs(pawl, direct), portkey: await addedMs(portkey, direct) };
   // On Node 24 this version of Portkey answers a stream with an error, so only Pawl's are timed.
   const firstMs = (await firstTokenMs(pawl)) - (await firstTokenMs(direct));
   const peak = await peakWithOpenStreams(pawl, direct.server.url);
@@ -114,7 +108,7 @@ async function compare({
       Target: '',
     },
     { Measure: 'CPU ms a request', Portkey: many.portkey.cpuMs, Pawl: many.pawl.cpuMs, Target: '' },
-    { Measure: 'One caller, ms added at p50', Portkey: addedBy('portkey'), ...under(addedBy('pawl'), 2) },
+    { Measure: 'One caller, ms added at p50', Portkey: added.portkey, ...under(added.pawl, 2) },
     { Measure: 'One caller, ms added to the first token', Portkey: '', ...under(firstMs, 2) },
     { Measure: `Peak MB with ${OPEN_STREAMS} open streams`, Portkey: '', ...under(peak, 300) },
   ];
@@ -128,12 +122,16 @@ async function whole(side: Side): Promise<string> {
   return (await side.ask()).text();
 }
 
-async function round(side: Side): Promise<Record<'perSecond' | 'cpuMs' | 'p50Ms', number>> {
+async function round(side: Side): Promise<Speed> {
   const before = await side.server.resources();
-  const { perSecond, calls } = summarize(await drive(CALLERS, 1500, () => whole(side)));
-  const cpuMs = ((await side.server.resources()).cpuMs - before.cpuMs) / calls;
-  const { p50Ms } = summarize(await drive(1, 500, () => whole(side)));
-  return { perSecond, cpuMs, p50Ms };
+  const { perSecond, calls } = summarize(await drive(CALLERS, ROUND_MS, () => whole(side)));
+  return { perSecond, cpuMs: ((await side.server.resources()).cpuMs - before.cpuMs) / calls };
+}
+
+async function addedMs(side: Side, direct: Side): Promise<number> {
+  const p50Ms = async (one: Side): Promise<number> =>
+    summarize(await drive(1, ROUND_MS, () => whole(one))).p50Ms;
+  return (await p50Ms(side)) - (await p50Ms(direct));
 }
 
 async function firstTokenMs(side: Side): Promise<number> {
