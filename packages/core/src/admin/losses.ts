@@ -21,7 +21,8 @@ export async function losses(context: AdminContext): Promise<Loss[]> {
     ...structuredClone(loss),
     status: pending.includes(loss.id) ? 'pending' : 'accepted',
   }));
-  return found.sort((a, b) => a.at - b.at);
+  // Each shard that a loss has stopped has its record.
+  return [...new Map(found.map((loss) => [loss.id, loss])).values()].sort((a, b) => a.at - b.at);
 }
 
 export async function pendingLosses(context: AdminContext): Promise<Loss[]> {

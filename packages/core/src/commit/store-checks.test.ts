@@ -212,6 +212,29 @@ it('stops every shard when one has lost data', async () => {
   expect(await all(old, 'third')).toEqual(tenants.map(() => 'executed'));
 });
 
+it("lists a loss as pending while it stops other shards, though its own shard's data has come back", async () => {
+  const [other, first] = [rewindable(), rewindable()];
+  let current = first;
+  const moving: Store = {
+    ...first.store,
+    withLock: (keys, decide) => current.store.withLock(keys, decide),
+    entries: (list) => current.store.entries(list),
+  };
+  const { pay, admin } = payments({ shards: [other.store, moving] });
+  const all = (id: string) => Promise.all(['a', 'b', 'c', 'd', 'e', 'f'].map((tenant) => pay(id, 1, tenant)));
+  await all('first');
+  current = rewindable();
+  await all('second');
+  expect(await createAdmin({ store: { shards: [other.store, moving] } }).losses()).toHaveLength(1);
+  current = first;
+  expect(await all('third')).toContainEqual(expect.stringMatching(STOPPED));
+
+  const losses = await admin.losses();
+  expect(losses).toMatchObject([{ kind: 'replaced', status: 'pending' }]);
+  await admin.recover({ ...OPS, seen: losses.map(({ id }) => id) });
+  expect(new Set(await all('fourth'))).toEqual(new Set(['executed']));
+});
+
 it.each(['readLog', 'entries'])(
   "names a failure of %s, and keeps the client's words in its cause",
   async (method) => {

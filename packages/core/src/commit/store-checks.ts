@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { type Header, HEADER_KEY } from '../engine/header.ts';
 import { type Mark, shortfall } from '../engine/losses.ts';
-import { recordLoss, stopCalls } from '../engine/operations/loss.ts';
+import { recordLoss, spreadLoss } from '../engine/operations/loss.ts';
 import {
   type Commit,
   type Decide,
@@ -158,7 +158,9 @@ export class StoreChecks {
     const { loss, isNew, stop } = recorded;
     if (isNew) this.#options.onError(new StoreSetupError(loss.message));
     if (stop)
-      await Promise.allSettled(this.#options.siblings.map((one) => one.#unchecked.submit(stopCalls(stop))));
+      await Promise.allSettled(
+        this.#options.siblings.map((one) => one.#unchecked.submit(spreadLoss(loss, stop))),
+      );
     else {
       this.#witness.forget();
       this.#options.onAccepted();

@@ -62,8 +62,8 @@ export function recordLoss({ id, reached, recent, relaxed }: Testimony): Operati
       const message = `${loss.message} No call is admitted until an operator runs pawl recover.`;
       // Every process drops the entries that it remembers when the header is written.
       if (isAccepted) txn.put(HEADER_KEY, header);
-      const stop = isAccepted ? undefined : stopCalls({ losses: [id], message }).apply(txn);
-      txn.put(lossKey(id), loss, txn.keepFor(KEEP_MS), LOSSES_LIST);
+      const stop = isAccepted ? undefined : stopCalls(txn, { losses: [id], message });
+      keep(txn, loss);
       return { loss, isNew: earlier === undefined, stop };
     },
   };
@@ -108,19 +108,29 @@ function asLost({ now }: Txn, event: AuditEvent): AuditEvent {
   };
 }
 
-/** Stops all admissions, and gives the stop that is in force, which keeps the losses and the message of an earlier one. */
-export function stopCalls(stop: Stop): { keys: string[]; repeatable: true; apply: (txn: Txn) => Stop } {
+/** Stops a shard for a loss. It gets the record too, as the shard that had the loss drops its own if the data comes back. */
+export function spreadLoss(loss: StoredLoss, stop: Stop): Operation<Stop> {
   return {
-    keys: [HEADER_KEY],
+    keys: [HEADER_KEY, lossKey(loss.id)],
     repeatable: true,
     apply(txn) {
-      const header = txn.get<Header>(HEADER_KEY);
-      const earlier = header?.stop?.losses ?? [];
-      const inForce = { ...(header?.stop ?? stop), losses: [...new Set([...earlier, ...stop.losses])] };
-      if (header && inForce.losses.length > earlier.length) txn.put(HEADER_KEY, { ...header, stop: inForce });
-      return inForce;
+      if (txn.get(lossKey(loss.id)) === undefined) keep(txn, loss);
+      return stopCalls(txn, stop);
     },
   };
+}
+
+function keep(txn: Txn, loss: StoredLoss): void {
+  txn.put(lossKey(loss.id), loss, txn.keepFor(KEEP_MS), LOSSES_LIST);
+}
+
+/** Stops all admissions, and gives the stop that is in force, which keeps the losses and the message of an earlier one. */
+function stopCalls(txn: Txn, stop: Stop): Stop {
+  const header = txn.get<Header>(HEADER_KEY);
+  const earlier = header?.stop?.losses ?? [];
+  const inForce = { ...(header?.stop ?? stop), losses: [...new Set([...earlier, ...stop.losses])] };
+  if (header && inForce.losses.length > earlier.length) txn.put(HEADER_KEY, { ...header, stop: inForce });
+  return inForce;
 }
 
 /** Accepts the store as it stands, whether or not a process has noticed a loss yet. With `seen`, no other loss may be pending. */
