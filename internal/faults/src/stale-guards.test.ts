@@ -174,6 +174,34 @@ describe.each([
     expect(await guards[1].begin(call)).toMatchObject({ status: 'held' });
   });
 
+  describe('and a budget with a credit,', () => {
+    async function credited(max, amount) {
+      const name = uniqueName();
+      const { guards, admins } = deploy([newStore(name), newStore(name)], { ...OPEN, id: 'rule', max });
+      await admins[0].topUp('rule', scope, { amount, ...OPS });
+      const begin = (who, cost) => guards[who].begin({ tool: 'buy', args: { amount: cost }, scope }) as any;
+      const end = (who, { id }, USD) => guards[who].settle(id, { happened: true, cost: { USD } });
+      return { guards, begin, end, usage: () => admins[0].usage('rule', scope) };
+    }
+
+    it('spend it for the last of the calls that an overrun has displaced', async () => {
+      const { begin, end, usage } = await credited(10, 5);
+      const [first, second, third] = [await begin(0, 2), await begin(0, 4), await begin(0, 4)];
+      await end(0, first, 5);
+      await end(1, second, 4);
+      await end(0, third, 4);
+      expect(await usage()).toMatchObject({ held: '0', remaining: '2', allowance: { spent: '10' } });
+    });
+
+    it('spend it for an overrun once another has released it', async () => {
+      const { guards, begin, end, usage } = await credited(0, 10);
+      const [first, second] = [await begin(0, 5), await begin(0, 5)];
+      await guards[1].settle(first.id, { happened: false });
+      await end(0, second, 8);
+      expect(await usage()).toMatchObject({ remaining: '2', allowance: { spent: '0' } });
+    });
+  });
+
   it('count the retries of a failure that none of them had seen', async () => {
     const name = uniqueName();
     const stores = [1, 2, 3, 4].map(() => newStore(name));
@@ -222,7 +250,8 @@ describe.each([
       const { guards, admins, advance } = deploy([newStore(name), newStore(name)], rule, { rule: lookup });
       const begin = (who, period, amount) =>
         guards[who].begin({ tool: 'buy', args: { period, amount }, scope }, { leaseMs: MINUTE }) as any;
-      const end = (who, { id }, happened = true) => guards[who].settle(id, { happened });
+      const end = (who, { id }, happened = true, USD?) =>
+        guards[who].settle(id, { happened, cost: USD && { USD } });
       return { admin: admins[0], begin, end, advance };
     }
 
@@ -246,6 +275,23 @@ describe.each([
       await end(1, await begin(1, 'last', 1));
       await end(0, running);
       expect(await begin(0, 'next', 3)).toMatchObject({ decision: { code: 'limit_exceeded' } });
+    });
+
+    it('charge a call by that maximum if the first credit comes while it runs', async () => {
+      const { admin, begin, end } = billed({ last: 0, next: 10 });
+      const running = await begin(0, 'next', 4);
+      await begin(1, 'last', 1);
+      await admin.topUp('rule', scope, { amount: 3, ...OPS });
+      await end(0, running, true, 9);
+      expect(await admin.usage('rule', scope)).toMatchObject({ credits: [{ remaining: '3' }] });
+    });
+
+    it('charge a call by an override that ends before its period begins', async () => {
+      const { admin, begin, end } = billed({ next: 1 });
+      await admin.topUp('rule', scope, { amount: 3, ...OPS });
+      await admin.override('rule', scope, { max: 10, ttl: '10s', ...OPS });
+      await end(0, await begin(0, 'next', 8));
+      expect(await admin.usage('rule', scope)).toMatchObject({ credits: [{ remaining: '3' }] });
     });
 
     it('leave the last period its allowance, and the credit that covers its calls', async () => {

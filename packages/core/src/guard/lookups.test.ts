@@ -146,6 +146,16 @@ describe('a lookup', () => {
     expect((await fresh.events({ type: 'threshold' })).map(({ amount }) => amount)).toEqual(['9', '50']);
   });
 
+  test('alerts for no refusal in the last period once the next has begun a moment ahead', async () => {
+    const { rig, billing } = billed({ alertAt: [100] });
+    const turn = NOW + 30_000;
+    billing.period = { start: turn, end: NOW + DAY };
+    await rig.run(spend(1));
+    billing.period = { start: NOW - DAY, end: turn };
+    expect(await rig.codes(spend(10), spend(1))).toEqual(['executed', 'limit_exceeded']);
+    expect(await rig.events({ type: 'threshold' })).toEqual([]);
+  });
+
   test('carries no spend into a new period with an adjustment, or a call that was running', async () => {
     const { rig, billing } = billed();
     await rig.run(spend(6));

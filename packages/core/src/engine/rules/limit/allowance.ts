@@ -1,5 +1,5 @@
 import { units } from '../../../values/amount.ts';
-import type { Period } from '../../events.ts';
+import type { LookedUp, Period } from '../../events.ts';
 import type { Cells } from './history.ts';
 import type { Followed } from './period.ts';
 
@@ -61,6 +61,23 @@ export function revised(stored: Allowance | undefined, next: Allowance): Allowan
   return { ...next, previous: (stored.previous?.start ?? start) < start ? stored.previous : undefined };
 }
 
+/** Whether an answer is of a period that is over before the counter's begins, as from a host with a slower clock. */
+export function isBehind(allowance: Allowance | undefined, answer: LookedUp | undefined): boolean {
+  return (answer?.period?.end ?? Infinity) <= (allowance?.period?.start ?? 0);
+}
+
+/** The allowance with such an answer as its previous period. */
+export function withPrevious(stored: Allowance, previous: NonNullable<Allowance['previous']>): Allowance {
+  const { start, end, max } = stored.previous ?? {};
+  const isSame = start === previous.start && end === previous.end && max === previous.max;
+  return isSame ? stored : { ...stored, previous };
+}
+
+/** The allowance of the period that an answer gave. */
+export function allowanceFor(allowance: Allowance, answer: LookedUp | undefined): Allowance {
+  return isBehind(allowance, answer) ? allowanceAt(allowance, answer?.period?.start ?? 0) : allowance;
+}
+
 /** The allowance of the period that a past time is in. */
 export function allowanceAt(allowance: Allowance, at: number): Allowance {
   const { previous } = allowance;
@@ -89,8 +106,8 @@ export function maxAt(extras: CounterExtras, place: Place, time: number, now: nu
   const isUnknown = period
     ? time < (previous ?? period).start || time >= period.end
     : (place.until ?? now) < now;
-  if (isUnknown && place.max) return overrideAt(extras, time) ?? place.max;
-  return overrideAt(extras, time) ?? (previous && time < previous.end ? previous.max : max);
+  const known = previous && time < previous.end ? previous.max : max;
+  return overrideAt(extras, Math.min(time, now)) ?? (isUnknown ? place.max : undefined) ?? known;
 }
 
 /** Narrows cells to the periods that have been looked up, so that no bucket carries older spend into one. */

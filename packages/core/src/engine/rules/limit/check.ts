@@ -7,7 +7,7 @@ import type { Attempt, Check, Claim, Verdict } from '../../rule.ts';
 import type { Txn } from '../../txn.ts';
 import type { Group, Per } from '../common/per.ts';
 import { alertOnRefusal, alertOnSpend } from './alerts.ts';
-import type { Allowance } from './allowance.ts';
+import { type Allowance, allowanceFor, isBehind } from './allowance.ts';
 import { holdingOf, isLimitClaim, type LimitClaim } from './claim.ts';
 import { Counter } from './counter.ts';
 import { sumOf } from './credits.ts';
@@ -71,7 +71,7 @@ export class LimitCheck implements Check {
     const found = this.#found(now);
     if (typeof found === 'string') return lookupFailed(limit.id, found);
     const counter = limit.read(txn, this.key, found);
-    const allowance = limit.allowanceOf(counter, now, found);
+    const allowance = allowanceFor(limit.allowanceOf(counter, now, found), found);
     const max = limit.maxFor(counter, allowance, now);
     if (max === undefined) return undefined;
     const span = limit.spanOf(allowance, now);
@@ -116,6 +116,8 @@ export class LimitCheck implements Check {
     counter.keep(limit.keepMs, needsCounter ? this.#group.scope : undefined);
     if (!counter.exists) return undefined;
     limit.note(counter, allowance, now);
+    // Alerts are about the latest period.
+    if (isBehind(allowance, found)) return undefined;
     const span = limit.spanOf(allowance, now);
     if (limit.countsAttempts) {
       pay(counter, span, undefined, { time: now, cost: ONE }, now);

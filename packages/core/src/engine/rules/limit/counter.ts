@@ -204,10 +204,10 @@ export class Counter implements Draft {
     this.#shared.change(step, weight, value, expiresAt, LISTS.counters);
   }
 
-  /** Only the release of such a hold makes room for other processes. They may not count one that has lapsed, or is in another period. */
+  /** Only the release of such a hold makes room for other processes. They may not count one that has lapsed, or be in two periods. */
   #isCountedByAll(time: number): boolean {
-    const period = this.#extras?.allowance?.period;
-    return time > this.#txn.now + DISORDER_MS && (!period || (time >= period.start && time < period.end));
+    const { now } = this.#txn;
+    return time > now + DISORDER_MS && now >= (this.#extras?.allowance?.period?.start ?? 0) + DISORDER_MS;
   }
 
   #auditDraws({ moves }: CreditStep): void {

@@ -4,7 +4,7 @@
  * credit may be spent while the allowance lasts. The holds that this displaces get credit in its place, a cover.
  */
 import { atLeastZero, formatAmount, least, units } from '../../../values/amount.ts';
-import { cellsAt, maxAt, type Place, type Stretch, stretchOf } from './allowance.ts';
+import { cellsAt, maxAt, type Place, type Stretch, stretchOf, timeInForce } from './allowance.ts';
 import type { Counter } from './counter.ts';
 import { type Credits, type Draw, sumOf } from './credits.ts';
 import type { Cells } from './history.ts';
@@ -26,9 +26,7 @@ export function standingIn(counter: Counter, stretch: Stretch, now: number): Sta
   const standing = { spent: counter.spent(from), held: counter.held(from), covered: 0n };
   for (const cover of counter.credits?.covers ?? [])
     if (isIn(stretch, cover)) standing.covered += units(cover[1]);
-  // The latest period may begin ahead of the store's clock, and a process whose lookup is behind may have put back the one before.
-  const { period, moved } = counter.extras?.allowance ?? {};
-  if (until >= Math.max(now, (moved?.latest ?? period)?.start ?? 0)) return standing;
+  if (until >= timeInForce(counter.extras?.allowance, now)) return standing;
   standing.spent -= counter.spent(until + 1);
   standing.held -= counter.held(until + 1);
   return standing;
@@ -121,7 +119,7 @@ function payFrom(
   const { credits, max, stretch, standing } = funds;
   const { spent, held, covered } = standing;
   const isUsedUp = spent >= max && own === 0n && covered === 0n;
-  if (isUsedUp) return withOverrun(credits.spend(time, cost, cells), cost);
+  if (isUsedUp) return withOverrun(counter, credits.spend(time, cost, cells), cost);
   const free = atLeastZero(roomIn(standing, max));
   // A maximum that was lowered since takes nothing from a call that was admitted under the old one.
   const paid = least(
@@ -131,15 +129,19 @@ function payFrom(
   const toCover = least(atLeastZero(covered + paid - own - free), atLeastZero(held - own));
   if (paid > own) counter.tolerate(atLeastZero(free + own - paid), stretch.from);
   if (toCover !== covered) counter.decideAlone();
+  // Others may have turned holds into spend, which weighs nothing, and left this call the one that is covered.
+  else if (covered > 0n) counter.requireExact();
 
   if (toCover < covered) removeCover(credits, stretch, covered - toCover);
   const draws = credits.spend(time, cost - paid, cells);
   if (toCover > covered) addCover(credits, toCover - covered, time);
-  return withOverrun(draws, cost - paid);
+  return withOverrun(counter, draws, cost - paid);
 }
 
-function withOverrun(draws: Draw[], due: bigint): Draw[] {
+function withOverrun(counter: Counter, draws: Draw[], due: bigint): Draw[] {
   const overrun = due - sumOf(draws);
+  // Credit that others held may have come free.
+  if (overrun > 0n && counter.credits?.held()) counter.requireCurrent();
   return overrun > 0n && draws.length > 0 ? [...draws, [ALLOWANCE, overrun]] : draws;
 }
 

@@ -16,7 +16,16 @@ import {
 import type { Txn } from '../../txn.ts';
 import { type Group, Per } from '../common/per.ts';
 import { termsOf } from '../common/terms.ts';
-import { type Allowance, allowanceAt, overrideAt, readMax, revised } from './allowance.ts';
+import {
+  type Allowance,
+  allowanceAt,
+  allowanceFor,
+  isBehind,
+  overrideAt,
+  readMax,
+  revised,
+  withPrevious,
+} from './allowance.ts';
 import { type CheckedLimit, LimitCheck } from './check.ts';
 import { holdTime, type LimitClaim, storedDraws } from './claim.ts';
 import { Counter } from './counter.ts';
@@ -124,6 +133,8 @@ export class Limit implements Rule, CheckedLimit {
     if (!this.looksUp) return revised(stored, written);
     const { windowMs, alertAt } = written;
     const max = written.max ?? answer?.max ?? stored?.max;
+    if (stored && answer?.period && isBehind(stored, answer))
+      return withPrevious(stored, { ...answer.period, max });
     const known = (this.window.kind === 'lookup' && stored) || {};
     const { period, moved }: Followed =
       this.window.kind === 'lookup' && answer?.period ? follow(known, answer.period, now, counter) : known;
@@ -171,7 +182,7 @@ export class Limit implements Rule, CheckedLimit {
     const isOutdated =
       isLate && (counter.extras?.allowance?.period?.start ?? 0) > (answer?.period?.start ?? Infinity);
     const allowance = this.allowanceOf(counter, startedAt, isOutdated ? undefined : answer);
-    const current = this.spanOf(allowance, txn.now);
+    const current = this.spanOf(allowanceFor(allowance, isLate ? undefined : answer), txn.now);
     const span = isLate ? this.spanOf(allowanceAt(allowance, startedAt), startedAt) : current;
     const at = holdTime(leaseEnd, span);
     // A period that is looked up may be of any length.
