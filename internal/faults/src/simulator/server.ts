@@ -18,8 +18,8 @@ export type OnCommit = (events: readonly AuditEvent[], isAwaited: boolean, begun
 
 /** The data, and the two ways in which stores reach theirs. */
 export class Server {
-  readonly #time: VirtualTime;
-  readonly #network: Network;
+  readonly #time: Pick<VirtualTime, 'now'>;
+  readonly #network: Pick<Network, 'send'>;
   readonly #data: Store;
   readonly #count: (what: string) => void;
   readonly #versions = new WeakMap<Entry, string>();
@@ -30,7 +30,7 @@ export class Server {
   #unversioned = 0;
   #events = 0;
 
-  constructor(time: VirtualTime, network: Network, count: (what: string) => void) {
+  constructor(time: Pick<VirtualTime, 'now'>, network: Pick<Network, 'send'>, count: (what: string) => void) {
     this.#count = count;
     this.#time = time;
     this.#network = network;
