@@ -35,9 +35,10 @@ export class Credits {
     return most;
   }
 
-  /** The least that a refusal can have seen. */
+  /** The least that a refusal can have seen. A clock that is put back need not revive a credit. */
   least(call: Fact): number {
-    const live = this.#of(call).filter((credit) => isLive(credit, call));
+    const latest = { ...call, at: Math.max(call.at, this.#latestTime) };
+    const live = this.#of(call).filter((credit) => isLive(credit, latest));
     return live.reduce((sum, { left }) => sum - left.most(call, (amount) => -amount), 0);
   }
 
