@@ -156,6 +156,18 @@ describe('a lookup', () => {
     expect(await rig.events({ type: 'threshold' })).toEqual([]);
   });
 
+  test('keeps an adjustment in a period that no call looked up apart from the one before', async () => {
+    const { rig, billing } = billed();
+    await rig.admin.topUp('plan', SCOPE, { id: 'a', amount: 5, ...OPS });
+    billing.period = { start: NOW - DAY, end: NOW + DAY };
+    await rig.run(spend(10));
+    rig.advance(2 * DAY - 1000);
+    billing.period = { start: NOW + 2 * DAY, end: NOW + 3 * DAY };
+    await rig.run(spend(1));
+    await rig.admin.adjust({ scope: SCOPE, cost: { USD: 2 }, ...OPS });
+    expect(await rig.admin.usage('plan', SCOPE)).toMatchObject({ credits: [{ remaining: '5' }] });
+  });
+
   test('carries no spend into a new period with an adjustment, or a call that was running', async () => {
     const { rig, billing } = billed();
     await rig.run(spend(6));

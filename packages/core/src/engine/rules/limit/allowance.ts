@@ -141,6 +141,6 @@ export function stretchOf(
   if (previous && time >= previous.start && time < previous.end)
     return { from: previous.start, until: previous.end - 1 };
   if (until !== undefined) return { from: from ?? 0, until };
-  if (period) return { from: 0, until: period.start - 1 };
+  if (period) return { from: previous && time >= previous.end ? previous.end : 0, until: period.start - 1 };
   return { from: windowMs === undefined ? 0 : time - windowMs + 1 };
 }
