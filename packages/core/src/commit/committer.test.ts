@@ -41,6 +41,35 @@ describe('group commit', () => {
     expect(await result).toBe(1);
   });
 
+  it.each([
+    { each: [2, 1, 1], commits: [4] },
+    { each: [2, 0, 0, 0, 1], commits: [2, 1] },
+    { each: [2, 1, 1, 1, 1, 0, 0, 2], commits: [6, 2] },
+  ])('commits $each operations in successive ticks as $commits', async ({ each, commits }) => {
+    const sizes: number[] = [];
+    const { committer } = committerOn(rigged((keys, commit) => (sizes.push(keys.length), commit())));
+    const results = [];
+    for (const count of each) {
+      const next = turn();
+      for (let n = 0; n < count; n++) results.push(committer.submit(add(`key${results.length}`)));
+      await next;
+    }
+    await Promise.all(results);
+    expect(sizes).toEqual(commits);
+  });
+
+  it('does not wait for the end of a steady flow of operations', async () => {
+    const commits = vi.fn((_keys, commit) => commit());
+    const { committer } = committerOn(rigged(commits));
+    const results = [];
+    for (let ticks = 0; ticks < 5; ticks++) {
+      results.push(committer.submit(add('a')), committer.submit(add('a')));
+      await turn();
+    }
+    expect(commits).toHaveBeenCalledOnce();
+    await Promise.all(results);
+  });
+
   it('lets operations that arrive during a commit share the next one, in order', async () => {
     const gate = Promise.withResolvers<void>();
     const commits = vi.fn((_keys, commit) => gate.promise.then(commit));

@@ -23,6 +23,8 @@ import { WaitingRoom } from './waiting-room.ts';
 const STALL_MS = 250;
 /** Below this many operations, a second commit costs more than overlapping it saves. */
 const MIN_TO_SPLIT = 24;
+/** How long a commit waits for more operations, unless its store could take a second commit meanwhile. */
+const MAX_EXTRA_TICKS = 4;
 const MAX_FAILURES = 3;
 const DEADLINE_CHECK_MS = 25;
 
@@ -119,7 +121,13 @@ export class Committer {
   #schedule(): void {
     if (this.#scheduled || !this.#waiting.hasQueued) return;
     this.#scheduled = true;
+    this.#gather(1, this.#store.pipelines ? 0 : MAX_EXTRA_TICKS);
+  }
+
+  /** A server's requests come over several ticks, so this waits on while each tick adds to the `known` operations. */
+  #gather(known: number, ticksLeft: number): void {
     setImmediate(() => {
+      if (this.#pending > known && ticksLeft > 0) return this.#gather(this.#pending, ticksLeft - 1);
       this.#scheduled = false;
       this.#dispatch();
     });
