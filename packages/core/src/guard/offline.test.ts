@@ -99,7 +99,26 @@ describe('whenStoreIsDown: allow', () => {
     store.state = 'up';
     for (const { adjustment } of errors.filter((error) => error instanceof UnchargedCallError))
       await rig.admin.adjust({ ...adjustment, ...OPS });
-    expect(await rig.used()).toEqual({ spent: '12.25', held: '0' });
+    await eventually(rig, { spent: '12.25', held: '0' });
+  });
+
+  test('does not charge a call that it has handed over, if its admission then lands', async () => {
+    const errors = [];
+    const { rig, store } = rigOn([DAILY], { onError: (error) => errors.push(error) });
+    await rig.run(model(1));
+    store.state = 'failing';
+    await Promise.all([rig.run(model(2)), rig.begin(model(10))]);
+    const [withLock, gate] = [store.withLock.bind(store), Promise.withResolvers<void>()];
+    const slow = vi.fn((...args) => gate.promise.then(() => withLock(...args)));
+    Object.assign(store, { withLock: slow, state: 'up' });
+    await vi.waitFor(() => expect(slow).toHaveBeenCalled(), { timeout: 20_000 });
+    await rig.guard.close({ timeoutMs: 1 });
+
+    gate.resolve();
+    for (const { adjustment } of errors.filter((error) => error instanceof UnchargedCallError))
+      await rig.admin.adjust({ ...adjustment, ...OPS });
+    await expect.poll(() => rig.events({ type: 'allow' }), { timeout: 20_000 }).toHaveLength(3);
+    await eventually(rig, { spent: '13', held: '0' });
   });
 
   test('waits in a close for a store that comes back', async () => {
