@@ -114,8 +114,8 @@ export class OfflineCalls {
     const admitted = await call.admit();
     const wasWaiting = this.#remove(call);
     if (admitted === undefined) return wasWaiting ? this.#giveUp(call) : undefined;
-    // It was reported while its admission was on the way, so an adjustment charges it.
-    if (!wasWaiting) return void (await admitted.settle({ outcome: 'no_effect' }));
+    // One that was reported while its admission was on the way is charged by its adjustment.
+    if (!wasWaiting) call.request = { outcome: 'no_effect' };
     if (admitted.slot !== call.slot && isRunning(call))
       this.#astray.set(call.record.attempt, admitted.settle);
     if (call.request) await admitted.settle(call.request);
