@@ -7,7 +7,7 @@ import { Pool } from 'undici';
 import { drive, figure, median, summarize, type Summary, target } from './measure.ts';
 
 /** V8 is still compiling a gateway after its first ten thousand calls. */
-export const WARM_UP_MS = 4500;
+const WARM_UP_MS = 4500;
 const ROUNDS = 3;
 const ROUND_MS = 1500;
 const MANY_CALLERS = 64;

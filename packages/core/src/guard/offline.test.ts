@@ -9,8 +9,9 @@ const MODEL = { effect: 'read', cost: { USD: '$.amount' }, whenStoreIsDown: 'all
 const model = (amount, scope) => call('model', { amount }, scope);
 
 function rigOn(rules = [DAILY], { tools, ...options } = {}) {
-  const store = breakable(memoryStore());
-  return { store, rig: new Rig(rules, { store, tools: { model: MODEL, ...tools }, ...options }) };
+  const real = memoryStore();
+  const store = breakable(real);
+  return { real, store, rig: new Rig(rules, { store, tools: { model: MODEL, ...tools }, ...options }) };
 }
 
 const eventually = (rig, used) =>
@@ -88,7 +89,7 @@ describe('whenStoreIsDown: allow', () => {
 
   test('runs no more than it can keep, and at a close hands over each charge for adjust', async () => {
     const errors = [];
-    const { rig, store } = rigOn([DAILY], { maxQueue: 5, onError: (error) => errors.push(error) });
+    const { rig, real, store } = rigOn([DAILY], { maxQueue: 5, onError: (error) => errors.push(error) });
     store.state = 'failing';
     await rig.run(model(9), ({ charge }) => charge({ USD: '0.25' }));
     await rig.fail(model(50), new NoEffectError());
@@ -96,10 +97,10 @@ describe('whenStoreIsDown: allow', () => {
     expect((await rig.codes(...times(4, () => model(1)))).lastIndexOf('executed')).toBe(1);
     await rig.guard.close({ timeoutMs: 1 });
 
-    store.state = 'up';
+    const operator = new Rig([DAILY], { store: real, tools: { model: MODEL } });
     for (const { adjustment } of errors.filter((error) => error instanceof UnchargedCallError))
-      await rig.admin.adjust({ ...adjustment, ...OPS });
-    await eventually(rig, { spent: '12.25', held: '0' });
+      await operator.admin.adjust({ ...adjustment, ...OPS });
+    expect(await operator.used()).toEqual({ spent: '12.25', held: '0' });
   });
 
   test('does not charge a call that it has handed over, if its admission then lands', async () => {
