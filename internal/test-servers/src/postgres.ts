@@ -75,7 +75,8 @@ async function serve(folder: string, settings: Record<string, string>): Promise<
 export async function postgresQuery(url: string, sql: string): Promise<Record<string, unknown>[]> {
   const { Client } = await import('pg');
   const client = new Client({ connectionString: url });
-  await client.connect();
+  // A server that goes away fails the query too.
+  await client.on('error', () => {}).connect();
   try {
     return (await client.query(sql)).rows;
   } finally {

@@ -64,7 +64,7 @@ export class Server {
           .then(resolve, reject)
           .finally(() => clearTimeout(timer));
       });
-    const lock = optimisticLock({ open: async () => ({ now: this.#time.now }), propose });
+    const lock = optimisticLock({ open: async () => ({ now: this.#time.now, life: '' }), propose });
     const withLock: Store['withLock'] = (keys, decide) => {
       const begunAfter = this.#events;
       return lock.withLock(keys, (entries, now) => ((deciding = begunAfter), decide(entries, now)));
@@ -113,7 +113,7 @@ export class Server {
       return [key, { version: this.#versionOf(entry), entry: structuredClone(told), bytes: 1 }];
     });
     const events = lands ? eventsInText(proposal.log || '[]') : [];
-    return { writes, events, result: { committed: lands || isRepeat, now, fresh } };
+    return { writes, events, result: { committed: lands || isRepeat, now, life: '', fresh } };
   }
 
   #write({ written, text }: Item): Entry | undefined {

@@ -20,6 +20,7 @@ const MIN_ROUNDS = 4;
 /** What a server says when it is opened. */
 export interface Opened {
   now: number;
+  life: string;
   /** What the keys that it was asked for hold, in their order, if it could read them on the way. */
   entries?: (Versioned | undefined)[] | undefined;
 }
@@ -49,6 +50,7 @@ export function optimisticLock(backend: Backend): {
     (opening ??= backend.open(keys).then(
       (opened) => {
         offset = opened.now - performance.now();
+        memory.enter(opened.life);
         opened.entries?.forEach((entry, index) => memory.set(keys[index] as string, entry));
         isOpen = true;
         return opened;
@@ -65,6 +67,7 @@ export function optimisticLock(backend: Backend): {
     const reply = await backend.propose(proposal, hints);
     const observed = reply.now - performance.now();
     offset = reply.now < proposal.now ? observed : Math.max(offset, observed);
+    memory.enter(reply.life);
     const fresh = reply.fresh.length > 0 ? new Map(reply.fresh) : undefined;
     for (const item of proposal.items) {
       if (fresh?.has(item.key) && !(reply.committed && item.action === 'delete'))
@@ -83,6 +86,7 @@ export function optimisticLock(backend: Backend): {
       keys,
       entries: read ?? keys.map((key) => memory.get(key)),
       now: serverTime(),
+      life: memory.life,
       isCurrent: read !== undefined,
     };
     for (let round = 1; ; round++) {
@@ -96,7 +100,7 @@ export function optimisticLock(backend: Backend): {
         throw new StoreBusyError([...fresh.keys()]);
       const { entries: earlier } = view;
       const entries = keys.map((key, index) => (fresh.has(key) ? fresh.get(key) : earlier[index]));
-      view = { keys, entries, now: serverTime(), isCurrent: true };
+      view = { keys, entries, now: serverTime(), life: reply.life, isCurrent: true };
     }
   }
 

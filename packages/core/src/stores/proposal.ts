@@ -13,6 +13,7 @@ const NO_VERSION = '!';
 export interface Proposal {
   id: string;
   now: number;
+  life: string;
   items: Item[];
   /** The text of its page of the log, or empty. */
   log: string;
@@ -58,6 +59,8 @@ export interface View {
   keys: readonly string[];
   entries: readonly (Versioned | undefined)[];
   now: number;
+  /** The life of the server that told of them. In any other, nothing is merged. */
+  life: string;
   /** Whether the server has given or confirmed these entries during this `withLock`. */
   isCurrent: boolean;
 }
@@ -82,7 +85,7 @@ export function proposalOf(view: View, { writes, changes, events }: Commit<unkno
     }
     return item;
   });
-  return { id, now: view.now, items, log: events.length > 0 ? pageText(events) : '' };
+  return { id, now: view.now, life: view.life, items, log: events.length > 0 ? pageText(events) : '' };
 }
 
 function addChange(item: Item, change: Change, commit: string, isCurrent: boolean): void {

@@ -15,12 +15,27 @@ export class Remembered {
     sizeCalculation: ({ bytes }) => Math.max(bytes + BYTES_AN_ENTRY, Math.ceil(MAX_BYTES / MAX_ENTRIES)),
   });
 
+  #life = '';
+
+  /**
+   * Names the server from one start or failover to the next. It may tell of a change that is not durable yet, and lose that
+   * with its life. The run then goes on with other changes, and its version does not show it.
+   */
+  get life(): string {
+    return this.#life;
+  }
+
+  enter(life: string): void {
+    if (life !== this.#life) this.#entries.clear();
+    this.#life = life;
+  }
+
   get(key: string): Versioned | undefined {
     return this.#entries.get(key);
   }
 
   set(key: string, current: Versioned | undefined): void {
-    // After a loss of data, a run goes on with other changes than those remembered, and its version does not show it.
+    // A loss of data, which rewrites the header, does the same to a run as the end of a life.
     if (key === HEADER_KEY && (this.get(key) ?? current)?.version !== current?.version) this.#entries.clear();
     this.#entries.set(key, current);
   }

@@ -5,21 +5,24 @@ import { parseStored, type Versioned } from './versioned.ts';
 export interface Reply {
   committed: boolean;
   now: number;
+  /** See `Remembered`. */
+  life: string;
   /** What the keys now hold, where they were not as the proposal expected. */
   fresh: [key: string, current: Versioned | undefined][];
 }
 
 /**
- * Reads the list that a server answers with: `committed`, `stale` or `large`, the time, and each key that was not as
- * expected with what it holds. `large` has only the sizes, and is thrown. The server's keys may have a prefix.
+ * Reads the list that a server answers with: `committed`, `stale` or `large`, the time, its life, and each key that was
+ * not as expected with what it holds. `large` has only the sizes, and is thrown. The server's keys may have a prefix.
  */
 export function replyIn(answer: readonly string[], prefixLength: number = 0): Reply {
-  const pairs = pairsIn(answer.slice(2));
+  const pairs = pairsIn(answer.slice(3));
   if (answer[0] === 'large')
     throw new TooMuchToRead(pairs.map(([key, bytes]) => [key.slice(prefixLength), Number(bytes)]));
   return {
     committed: answer[0] === 'committed',
     now: Number(answer[1]),
+    life: answer[2] as string,
     fresh: pairs.map(([key, stored]) => [key.slice(prefixLength), parseStored(stored)]),
   };
 }

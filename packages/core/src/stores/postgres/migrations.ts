@@ -1,5 +1,5 @@
 import { FORMAT, newerFormat, StoreSetupError } from '../store.ts';
-import { commitFunction, SERVER_TIME } from './commit-function.ts';
+import { commitProcedure, SERVER_TIME } from './commit-procedure.ts';
 import type { PostgresClient } from './connection.ts';
 import { ledgerSchema } from './ledger.ts';
 
@@ -32,7 +32,7 @@ end;`,
 drop function if exists ${schema}.commit_v1;
 alter table ${schema}.state rename version to commit_id;
 ${ledgerSchema(schema)}
-${commitFunction(schema)}`,
+${commitProcedure(schema)}`,
 ];
 
 /** A schema's name as an identifier. Only plain names are taken, so that it is safe in any part of a statement. */

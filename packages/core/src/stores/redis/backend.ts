@@ -28,7 +28,7 @@ export async function readEntries(
 ): Promise<Opened & { entries: NonNullable<Opened['entries']> }> {
   const names = [root, ...keys.map((key) => `${root}s:${key}`)];
   const [now, ...stored] = (await readScript(connection, names, [])) as string[];
-  return { now: Number(now), entries: stored.map(parseStored) };
+  return { now: Number(now), life: '', entries: stored.map(parseStored) };
 }
 
 /** Commits through one script. */

@@ -86,7 +86,7 @@ for i = 3, last do
   end
 end
 local function answer(status)
-  local reply = { status, now }
+  local reply = { status, now, '' }
   for _, i in ipairs(differing) do
     reply[#reply + 1] = KEYS[i]
     reply[#reply + 1] = stored[i] or ''
