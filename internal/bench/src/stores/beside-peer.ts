@@ -6,7 +6,7 @@ export const ALONE: Work = { processes: 1, callers: 1, agents: 1 };
 const TWELVE: Work = { processes: 12, callers: 1, agents: 1 };
 
 /** Each row by the word that selects it: its title, its work, and the ratios wanted on Postgres and on Redis. */
-export const ROWS: Record<string, [title: string, work: Work, postgres: number, redis: number]> = {
+export const ROWS: Record<string, [title: string, work: Work, postgres: number, redis?: number]> = {
   crowd: ['64 callers, one agent', CROWD, 25, 1.5],
   agents: ['64 callers, 1,000 agents', { ...CROWD, agents: 1000 }, 8, 1.5],
   alone: ['One caller', ALONE, 2, 1.2],
@@ -14,6 +14,7 @@ export const ROWS: Record<string, [title: string, work: Work, postgres: number, 
   four: ['4 processes × 16', { processes: 4, callers: 16, agents: 1 }, 20, 1.2],
   twelve: ['12 processes × 1', TWELVE, 2, 1],
   far: ['12 processes × 1 across 2 ms, with `waitUntil`', { ...TWELVE, distanceMs: 2, defers: true }, 10, 2],
+  disk: ['12 processes × 1, with 1 ms to flush', { ...TWELVE, flushMs: 1 }, 2],
 };
 
 const SIDES = {
@@ -32,10 +33,11 @@ export async function besidePeer(field: Field, store: keyof typeof SIDES, names:
   const { title, peer, bare, unchecked } = SIDES[store];
   const [speeds, costs] = [[], []] as [Record<string, string | number>[], Record<string, string>[]];
   for (const [name, [Work, work, onPostgres, onRedis]] of Object.entries(ROWS)) {
-    if (!names.includes(name)) continue;
+    const wanted = store === 'redis' ? onRedis : onPostgres;
+    if (!names.includes(name) || wanted === undefined) continue;
     const runs = await field.compare({ ...work, server: store }, store, peer, bare, unchecked);
     const [ours, theirs, limit, alone] = runs as [Compared, Compared, Compared, Compared];
-    const [ratio, wanted] = [ours.perSecond / theirs.perSecond, store === 'redis' ? onRedis : onPostgres];
+    const ratio = ours.perSecond / theirs.perSecond;
     speeds.push({
       Work,
       'Pawl, calls/s': ours.perSecond,

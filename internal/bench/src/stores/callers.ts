@@ -13,6 +13,8 @@ export interface Work {
   agents: number;
   /** What a network adds to each round trip. */
   distanceMs?: number;
+  /** What a slower disk, or a standby, adds to each flush of Postgres's log. */
+  flushMs?: number;
   /** Each call's end is stored after its caller has gone on. */
   defers?: boolean;
   /** The calls seem to be made over the last day. */

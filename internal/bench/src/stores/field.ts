@@ -17,7 +17,6 @@ const REFERENCE_MS = 2 * RUN_MS;
 const WARM_UP_MS = { first: 3 * RUN_MS, eachOther: 1.5 * RUN_MS };
 /** The first calls open the connections. */
 const OPENING_MS = 100;
-const STARTS = { postgres: startPostgres, redis: startRedis };
 
 /** A contender's median round, and the speed of its new processes in their first. */
 export interface Compared extends Run {
@@ -34,6 +33,11 @@ export interface Field {
   fill: (name: ContenderName, work: Work, calls: number, where: Place) => Promise<void>;
   /** Gives each contender processes of its own, and the `work`'s server too, warms them up on the same work, and runs them in turn for several rounds. */
   compare(work: Work, ...names: ContenderName[]): Promise<Compared[]>;
+}
+
+function ownServer({ server, flushMs = 0 }: Work): Promise<Server> | undefined {
+  if (server !== 'postgres') return server && startRedis();
+  return startPostgres({ commit_delay: String(flushMs * 1000), commit_siblings: '0' });
 }
 
 export async function withField(
@@ -60,7 +64,7 @@ export async function withField(
     const sides = await Promise.all(
       names.map(async (name) => {
         // On one server, each contender would evict the others' pages, and have its turns while theirs are tidied up.
-        const own = work.server && (await STARTS[work.server]());
+        const own = await ownServer(work);
         const ownPlace = (): Place => ({ ...place(), ...(own && { [`${work.server}Url`]: own.url }) });
         return { callers: new Callers(name), own, ownPlace, cold: 0, rounds: [] as Run[] };
       }),
