@@ -1,6 +1,14 @@
 // On Postgres, a change to a shared key shows before it is durable.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Store } from '@pawl/core';
-import { postgresQuery, startPostgres, startProxy, startStandby, uniqueName } from '@pawl/test-servers';
+import {
+  postgresQuery,
+  type Server,
+  startPostgres,
+  startProxy,
+  startStandby,
+  uniqueName,
+} from '@pawl/test-servers';
 import { payment } from '@pawl/test-servers/payments';
 import openStore from '@pawl/test-servers/stores';
 import { afterAll, afterEach, expect, it, onTestFinished } from 'vitest';
@@ -92,6 +100,67 @@ it('shares a counter as a role that may not write to the sequence', async () => 
     revoke all on sequence ${schema}.flushes from public`);
   const { fleet } = await sharing(primary.url.replace('postgres@', `${role}@`), schema);
   expect(fleet.effects).toHaveLength(6);
+});
+
+/** Guards that share a counter, on a primary whose standby has stopped listening. */
+async function beforeFailover(schema = uniqueName()) {
+  const [address, link] = [await startProxy(primary.url), await startProxy(primary.url)];
+  const { fleet, guards } = await sharing(address.url, schema);
+  let standby: Server | undefined;
+  onTestFinished(async () => {
+    await Promise.all([address.stop(), link.stop(), standby?.stop()]);
+  });
+  const stall = async () => {
+    standby = await startStandby(link.url);
+    link.silence();
+    await waitFor('away');
+  };
+  const failOver = async (meanwhile?: (url: string) => Promise<unknown>) => {
+    await postgresQuery(standby!.url, 'select pg_promote()');
+    await meanwhile?.(standby!.url);
+    address.leadTo(standby!.url);
+  };
+  return { url: address.url, fleet, guards, stall, failOver };
+}
+
+it("puts no page into a reader's checkpoint that a failover then loses", async () => {
+  const [schema, role] = [uniqueName(), uniqueName()];
+  const { url, fleet, guards, stall, failOver } = await beforeFailover(schema);
+  await sql(`create role ${role} login; grant usage on schema ${schema} to ${role};
+    grant select on all tables in schema ${schema} to ${role}`);
+  const { admin } = await fleet.start({ url: url.replace('postgres@', `${role}@`) });
+  await admin.checkpoint();
+  await stall();
+  const lost = guards[0].pay('c');
+  await expect.poll(waitingForStandby, PATIENCE).toBe(1);
+  const early = admin.checkpoint().catch(() => admin.checkpoint());
+  await Promise.race([early, delay(1000)]);
+  await failOver();
+  await lost;
+  expect(await guards[1].admin.verify({ checkpoint: await early })).not.toHaveProperty('tampered');
+});
+
+it('skips no page that takes the number of a lost one', async () => {
+  const schema = uniqueName();
+  const { url, guards, stall, failOver } = await beforeFailover(schema);
+  const { store, close } = await openStore(schema, { client: 'pg', url });
+  onTestFinished(close);
+  const [{ seq: after }] = await store.readLog({ reverse: true, limit: 1 });
+  await stall();
+  const lost = Promise.all([guards[0].pay('c0'), guards[1].pay('c1')]);
+  await expect.poll(waitingForStandby, PATIENCE).toBe(2);
+  const readOn = () => store.readLog({ after, limit: 2 });
+  const reading = readOn().catch(readOn);
+  const insert = (page: string) => `insert into ${schema}.audit (events) values ('${page}')`;
+  let slow: Promise<unknown> | undefined;
+  await failOver(async (promoted) => {
+    slow = postgresQuery(promoted, `${insert('[]')}; select pg_sleep(1)`);
+    const asleep = `select from pg_stat_activity where wait_event = 'PgSleep'`;
+    await expect.poll(() => postgresQuery(promoted, asleep), PATIENCE).toHaveLength(1);
+    await postgresQuery(promoted, insert('[ ]'));
+  });
+  expect((await reading).map(({ json }) => json)).toEqual(['[]', '[ ]']);
+  await Promise.all([slow, lost]);
 });
 
 const NOTHING = { writes: new Map(), events: [], result: undefined };

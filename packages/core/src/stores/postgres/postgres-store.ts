@@ -3,7 +3,7 @@ import { optimisticLock } from '../optimistic.ts';
 import { durabilityOf, type Entry, type Store } from '../store.ts';
 import { parseEntry } from '../versioned.ts';
 import { postgresBackend } from './backend.ts';
-import { SERVER_TIME } from './commit-procedure.ts';
+import { SERVER_LIFE, SERVER_TIME } from './commit-procedure.ts';
 import { adoptPool, type PostgresPool, withClient } from './connection.ts';
 import { postgresLedger } from './ledger.ts';
 import { quoteSchema } from './migrations.ts';
@@ -24,6 +24,7 @@ export interface PostgresStoreOptions {
 }
 
 type Row = { key: string; value: string; expires_at: unknown; list: string | null };
+type Look = { seq: unknown; life: string; writers: string[] };
 
 /** A store in Postgres 14 or later. It works behind PgBouncer in transaction mode, at any default isolation level. */
 export function postgresStore({
@@ -42,22 +43,33 @@ export function postgresStore({
     return (await withClient(pool, LISTING_TIMEOUT_MS, (client) => client.query(sql, values))).rows as R[];
   }
 
+  /** Waits for the transactions that are now writing to a table or a sequence. Gives its first look and its last. */
+  async function outlastWriters(relation: string): Promise<[first: Look, last: Look]> {
+    const sql = `select (select max(seq) from ${schema}.audit) as seq, ${SERVER_LIFE} as life, array(
+      select virtualtransaction from pg_locks where relation = '${schema}.${relation}'::regclass
+      and database = (select oid from pg_database where datname = current_database()) and mode = 'RowExclusiveLock') as writers`;
+    const look = async (): Promise<Look> => (await query<Look>(sql))[0] as Look;
+    const first = await look();
+    let last = first;
+    for (let tries = 0; last.writers.some((writer) => first.writers.includes(writer)); tries++) {
+      await sleep(backoffMs(tries, 100));
+      last = await look();
+    }
+    return [first, last];
+  }
+
   /**
    * Pages get their numbers before they commit, so a lower one can become visible after a higher one. This
-   * takes the highest visible number, and waits for the writers that were at work then.
+   * takes the highest visible number, and waits for the writers that were at work then. A page may also show
+   * before it is durable, so it then waits for the commits that are flushing.
    */
   async function settleLog(): Promise<number> {
-    const writers = `select virtualtransaction from pg_locks where relation = '${schema}.audit'::regclass
-      and database = (select oid from pg_database where datname = current_database()) and mode = 'RowExclusiveLock'`;
-    const [head] = await query<{ seq: unknown; writers: string[] }>(
-      `select (select max(seq) from ${schema}.audit) as seq, array(${writers}) as writers`,
-    );
-    for (let busy = head?.writers.length ?? 0, tries = 0; busy > 0; tries++) {
-      await sleep(backoffMs(tries, 100));
-      busy = (await query(`${writers} and virtualtransaction = any ($1)`, [head?.writers])).length;
-    }
-    // After a restore it is lower than it was.
-    return (settledSeq = Number(head?.seq ?? 0));
+    const [head] = await outlastWriters('audit');
+    const seq = Number(head.seq ?? 0);
+    if (seq === settledSeq) return seq;
+    const [, end] = await outlastWriters('flushes');
+    // A failover may have given the numbers of lost pages to others. After a restore, the number is lower than it was.
+    return end.life === head.life ? (settledSeq = seq) : settleLog();
   }
 
   return {
