@@ -56,6 +56,25 @@ describe.each(['node-redis', 'ioredis'] as const)('through %s', (client) => {
   });
 });
 
+it('builds on no unconfirmed change that a failover has lost', async () => {
+  const primary = await startPrimary();
+  const { link, replica } = await replicaOf(primary);
+  const address = await started(startProxy(primary.url));
+  const fleet = new Fleet('pawl', { client: 'ioredis', url: address.url });
+  const [writer, reader] = [await fleet.start(), await fleet.start()];
+  await reader.pay('a');
+  const { id } = await writer.guard.begin(payment('b', 8));
+  await writer.guard.settle(id, { happened: true });
+  link.silence();
+  await expect(writer.admin.correct(id, { cost: { USD: 0 }, by: 'ops' })).rejects.toThrow('replica');
+  expect(await reader.admin.usage('budget', { tenant: 'acme' })).toMatchObject({ spent: '1' });
+
+  await redisCommand(replica.url, 'REPLICAOF', 'NO', 'ONE');
+  address.leadTo(replica.url);
+  await expect.poll(() => reader.pay('a', 1, 'other'), PATIENCE).toBe('executed');
+  expect(await reader.pay('c', 8)).toMatch(/^limit_exceeded/);
+});
+
 it('stops everyone when a replica that it did not know of is promoted', async () => {
   const primary = await startPrimary();
   const address = await started(startProxy(primary.url));

@@ -27,8 +27,8 @@ export async function readEntries(
   keys: readonly string[],
 ): Promise<Opened & { entries: NonNullable<Opened['entries']> }> {
   const names = [root, ...keys.map((key) => `${root}s:${key}`)];
-  const [now, ...stored] = (await readScript(connection, names, [])) as string[];
-  return { now: Number(now), life: '', entries: stored.map(parseStored) };
+  const [now, life = '', ...stored] = (await readScript(connection, names, [])) as string[];
+  return { now: Number(now), life, entries: stored.map(parseStored) };
 }
 
 /** Commits through one script. */
@@ -42,7 +42,7 @@ export function redisBackend(namespace: Namespace): Backend {
   async function send(proposal: Proposal, { maxReadBytes = 0, urgent }: LockHints): Promise<string[]> {
     const lane = idleLanes.pop() ?? proposal.id;
     const { keys, args } = commitArguments({ root, marker, lane }, proposal);
-    args.push(String(maxReadBytes), urgent ? '1' : '');
+    args.push(proposal.life, String(maxReadBytes), urgent ? '1' : '');
     const commit = (over: Connection): Promise<string[]> =>
       commitScript(over, keys, args) as Promise<string[]>;
     const reply = await (replicas && !isRead(proposal) ? replicas.confirm(commit) : commit(connection));

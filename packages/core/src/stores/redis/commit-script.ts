@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../values/duration.ts';
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../store.ts';
 import { MAX_ARGUMENTS } from './layout.ts';
-import { type Script, script } from './scripts.ts';
+import { type Script, script, SERVER_LIFE } from './scripts.ts';
 
 /** An entry's expiry in milliseconds. The entries of one commit share very few. */
 const EXPIRY = `
@@ -19,8 +19,9 @@ end`;
  * See `Merge`. A table is a new head of the same length, and a line to append.
  */
 const MERGE = String.raw`
+local life = ARGV[#ARGV - 2]
 local function merge(place, stored, action)
-  local merges = ARGV[#ARGV - 2]
+  local merges = ARGV[#ARGV - 3]
   local at = stored and string.find(merges, '\t' .. place .. '\n', 1, true)
   if not at then return end
   -- A pattern is slow over a long value, so those are cut by plain searches.
@@ -33,6 +34,12 @@ local function merge(place, stored, action)
   local id, count, total = string.match(version .. '/0/0', '^([^/]+)/([^/]+)/([^/]+)')
   total = tonumber(total)
   if id ~= run or total > tonumber(ceiling) then return end
+  local first_unseen = version == seen and #stored + 1 or string.find(stored, '\n' .. seen .. '[', text_at, true)
+  if not first_unseen then
+    -- What the process saw has been folded, or else a failover has lost it.
+    life = ${SERVER_LIFE}
+    if life ~= ARGV[#ARGV - 2] then return end
+  end
   if steps == '' then return action end
 
   if weight == 'Infinity' then
@@ -43,7 +50,6 @@ local function merge(place, stored, action)
     total = (sum - total < weight or sum - weight < total) and sum + math.abs(sum) * 2 ^ -52 or sum
   end
   local line = '\n' .. version .. steps
-  local first_unseen = version == seen and #stored + 1 or string.find(stored, '\n' .. seen .. '[', text_at, true)
   local news = first_unseen and string.sub(stored, first_unseen) .. line
   local wanted, list = string.match(action, '^%S+ (%S*) (%S*)')
   if wanted ~= '' and (expiry == '' or tonumber(expiry_ms(wanted)) < tonumber(expiry_ms(expiry))) then wanted = expiry end
@@ -56,14 +62,15 @@ local function merge(place, stored, action)
 end`;
 
 /**
- * Compares versions and writes. It gives a status, the time, and the keys that were not as expected with what
- * they now hold.
+ * Compares versions and writes. It gives a status, the time, a life, and the keys that were not as expected with
+ * what they now hold.
  *
  * KEYS: the root, the lane, the entries, and then the listings and the log. ARGV: the marker, the time decided for,
  * the commit's id, the place in KEYS of the last entry, and that of the last one to read whole. Then two for each
  * entry: its version and a space, or nothing; and what to store, `-` to delete, or nothing. Then commands, each as its
  * name, its key's place, the number of its other arguments, and those. Then every `Merge`, each after a tab and its
- * key's place. The last two are the `LockHints`: the most bytes to give back or 0, and 1 if urgent.
+ * key's place. Then the life that the entries were read in. The last two are the `LockHints`: the most bytes
+ * to give back or 0, and 1 if urgent.
  */
 export const commitScript: Script = script(`${EXPIRY}${MERGE}
 -- A local is much quicker to reach than a global.
@@ -86,7 +93,7 @@ for i = 3, last do
   end
 end
 local function answer(status)
-  local reply = { status, now, '' }
+  local reply = { status, now, life }
   for _, i in ipairs(differing) do
     reply[#reply + 1] = KEYS[i]
     reply[#reply + 1] = stored[i] or ''
@@ -141,7 +148,7 @@ for i = 3, last do
 end
 if #lasting > 0 then write('MSET', unpack(lasting)) end
 local at = 2 * last + 2
-while at < #ARGV - 3 do
+while at < #ARGV - 4 do
   local next_at = at + 3 + ARGV[at + 2]
   write(ARGV[at], KEYS[tonumber(ARGV[at + 1])], unpack(ARGV, at + 3, next_at - 1))
   at = next_at

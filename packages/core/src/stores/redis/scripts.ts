@@ -32,10 +32,13 @@ local root = KEYS[1]
 if ARGV[1] == (redis.call('GET', root) or '') then redis.call('SET', root, ARGV[2]) end
 return redis.call('GET', root) or ''`);
 
-/** KEYS: the root, and then entries. Gives the time, and what each entry holds. */
+/** Differs after a restart or a failover. A server that does not say has no life. */
+export const SERVER_LIFE = `(string.match(tostring(redis.pcall('INFO', 'replication')), 'master_replid:(%x+)') or '')`;
+
+/** KEYS: the root, and then entries. Gives the time, the server's life, and what each entry holds. */
 export const readScript: Script = script(`
-local reply = { now_text() }
-for i = 2, #KEYS do reply[i] = redis.call('GET', KEYS[i]) or '' end
+local reply = { now_text(), ${SERVER_LIFE} }
+for i = 2, #KEYS do reply[i + 1] = redis.call('GET', KEYS[i]) or '' end
 return reply`);
 
 /** One page of a scan. KEYS: the root, and a listing if there is one. ARGV: a cursor. Gives the next, and keys without the root. */
