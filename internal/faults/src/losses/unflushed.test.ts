@@ -163,6 +163,20 @@ it('skips no page that takes the number of a lost one', async () => {
   await Promise.all([slow, lost]);
 });
 
+it('keeps trying a settlement that it has only seen, so a failover does not lose it', async () => {
+  const { guards, stall, failOver } = await beforeFailover();
+  const { guard, admin } = guards[0];
+  const { id } = await guard.begin(payment('dear'));
+  await guards[1].pay('c');
+  await stall();
+  await expect(guard.settle(id, { happened: true, cost: { USD: 3 } })).rejects.toThrow('store');
+  await delay(1500);
+  await failOver();
+  await expect
+    .poll(() => admin.usage('budget', { tenant: 'acme' }), { timeout: 8000 })
+    .toMatchObject({ spent: '10', held: '0' });
+});
+
 const NOTHING = { writes: new Map(), events: [], result: undefined };
 const read = (store: Store, keys: string[]) => store.withLock(keys, (result) => ({ ...NOTHING, result }));
 

@@ -133,6 +133,10 @@ export class Settle implements Operation<Settled> {
         outcome: 'stale',
         reason: request.outcome === 'threw' ? 'unknown' : request.outcome,
       });
+    } else if (request.by === undefined && state !== 'superseded') {
+      // What it found may not be durable yet, and a write is answered only once all that it read is.
+      const { expiresAt, list } = txn.entry(this.#key) ?? {};
+      txn.put(this.#key, record, expiresAt, list);
     }
     return state;
   }
