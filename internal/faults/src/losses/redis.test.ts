@@ -1,6 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { createAdmin } from '@pawl/core';
 import { redisStore } from '@pawl/core/redis';
+import { sqliteStore } from '@pawl/core/sqlite';
 import {
   freePort,
   redisCommand,
@@ -11,7 +13,7 @@ import {
   startSentinel,
 } from '@pawl/test-servers';
 import { payment, payments } from '@pawl/test-servers/payments';
-import { openRedis } from '@pawl/test-servers/stores';
+import openStore, { openRedis } from '@pawl/test-servers/stores';
 import { Redis } from 'ioredis';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Fleet, PATIENCE, STOPPED } from './fleet.ts';
@@ -73,6 +75,29 @@ it('builds on no unconfirmed change that a failover has lost', async () => {
   address.leadTo(replica.url);
   await expect.poll(() => reader.pay('a', 1, 'other'), PATIENCE).toBe('executed');
   expect(await reader.pay('c', 8)).toMatch(/^limit_exceeded/);
+});
+
+it('seals no page that the replica lacks, so a failover is not taken for tampering', async () => {
+  const primary = await startPrimary();
+  const { link, replica } = await replicaOf(primary);
+  const address = await started(startProxy(primary.url));
+  const { store, close } = await openStore('pawl', { client: 'ioredis', url: address.url });
+  onTestFinished(close);
+  const ledger = sqliteStore({ path: join(primary.folder, 'ledger.db') });
+  onTestFinished(() => ledger.close());
+  const admin = createAdmin({ store, ledger });
+  const { pay } = await new Fleet('pawl', { client: 'ioredis', url: address.url }).start();
+  await pay('a');
+  await admin.index();
+  link.silence();
+  expect(await pay('b')).toMatch(/^store_unavailable.*replica/);
+  await expect(admin.index()).rejects.toThrow('replica');
+
+  await redisCommand(replica.url, 'REPLICAOF', 'NO', 'ONE');
+  address.leadTo(replica.url);
+  await expect.poll(() => pay('c'), PATIENCE).toBe('executed');
+  await admin.index();
+  expect(await admin.verify()).not.toHaveProperty('tampered');
 });
 
 it('stops everyone when a replica that it did not know of is promoted', async () => {

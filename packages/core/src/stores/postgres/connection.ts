@@ -6,7 +6,7 @@ const CAUSES: Record<string, string> = {
   25006: 'This Postgres is a standby, or the role is read-only. Use the primary.',
   '28P01': 'Postgres does not accept the user and the password. Check them.',
   42501:
-    "The Postgres role may not use Pawl's schema. Grant it usage, and select, insert, update and delete on the tables.",
+    "The Postgres role may not use Pawl's schema. Grant it usage, execute on the routines, and select, insert, update and delete on the tables.",
   53100: 'The disk under Postgres is full. Free some space.',
 };
 

@@ -6,7 +6,7 @@ import { parseStored } from '../versioned.ts';
 import { commitScript } from './commit-script.ts';
 import type { Connection } from './connection.ts';
 import { commitArguments } from './layout.ts';
-import { Replicas } from './replicas.ts';
+import type { Replicas } from './replicas.ts';
 import { readScript } from './scripts.ts';
 
 /** One namespace on a server. */
@@ -14,7 +14,8 @@ export interface Namespace {
   connection: Connection;
   /** The key of its marker, and the prefix of all its other keys. */
   root: string;
-  durability: 'strict' | 'relaxed';
+  /** Those that it waits for. A store that is `relaxed` has none. */
+  replicas: Replicas | undefined;
   /** Throws if the servers' settings have become unsafe. */
   check: () => Promise<void> | undefined;
   /** Checks the servers, and gives the marker that the store's data carries. */
@@ -33,11 +34,10 @@ export async function readEntries(
 
 /** Commits through one script. */
 export function redisBackend(namespace: Namespace): Backend {
-  const { connection, root, check } = namespace;
+  const { connection, root, replicas, check } = namespace;
   let marker = '';
   // A lane carries one commit at a time, so the server need remember only the last commit of each.
   const idleLanes: string[] = [];
-  const replicas = namespace.durability === 'strict' ? new Replicas(connection, root) : undefined;
 
   async function send(proposal: Proposal, { maxReadBytes = 0, urgent }: LockHints): Promise<string[]> {
     const lane = idleLanes.pop() ?? proposal.id;

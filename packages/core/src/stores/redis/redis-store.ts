@@ -1,8 +1,17 @@
 import { optimisticLock } from '../optimistic.ts';
-import { durabilityOf, type Entry, isLive, type ShardedStore, type Store } from '../store.ts';
+import {
+  durabilityOf,
+  type Entry,
+  isLive,
+  type LogPage,
+  type LogRange,
+  type ShardedStore,
+  type Store,
+} from '../store.ts';
 import { type Namespace, readEntries, redisBackend } from './backend.ts';
 import { connectionTo, type RedisClient } from './connection.ts';
 import { openMarker } from './marker.ts';
+import { Replicas } from './replicas.ts';
 import { readLogScript, replaceLogScript, scanScript, trimLogScript } from './scripts.ts';
 import { serverCheck } from './server-checks.ts';
 
@@ -53,7 +62,7 @@ export function redisStore({
     namespaceStore({
       connection,
       root,
-      durability,
+      replicas: durability === 'strict' ? new Replicas(connection, root) : undefined,
       check,
       open: async () => (await (markers ??= openAll().finally(() => (markers = undefined))))[shard] as string,
     }),
@@ -62,14 +71,31 @@ export function redisStore({
 }
 
 function namespaceStore(namespace: Namespace): Store {
-  const { connection, root } = namespace;
+  const { connection, root, replicas } = namespace;
   const { withLock, open } = optimisticLock(redisBackend(namespace));
   const logKeys = [`${root}log`, `${root}trimmed`];
+  let replicatedPage: string | undefined;
+
+  /** Redis shows a page before its replicas have it, and a ledger that sealed one which is then lost would report tampering. */
+  async function readLog(range: LogRange): Promise<LogPage[]> {
+    await open();
+    const { after = 0, before = Number.MAX_SAFE_INTEGER, reverse, limit } = range;
+    const args = [after, before, limit, reverse ? 1 : 0].map(String);
+    const [first, texts] = (await readLogScript(connection, logKeys, args)) as [number, string[]];
+    const newest = texts.at(-1);
+    if (replicas && newest !== undefined && newest !== replicatedPage) {
+      if (!(await replicas.catchUp())) return readLog(range);
+      replicatedPage = newest;
+    }
+    const pages = texts.map((json, index) => ({ seq: Number(first) + index, json }));
+    return reverse ? pages.reverse() : pages;
+  }
 
   return {
     pipelines: true,
-    durability: namespace.durability,
+    durability: replicas ? 'strict' : 'relaxed',
     withLock,
+    readLog,
 
     async *entries(list) {
       await open();
@@ -87,14 +113,6 @@ function namespaceStore(namespace: Namespace): Store {
         });
         cursor = next;
       } while (cursor !== '0');
-    },
-
-    async readLog({ after = 0, before = Number.MAX_SAFE_INTEGER, reverse, limit }) {
-      await open();
-      const args = [after, before, limit, reverse ? 1 : 0].map(String);
-      const [first, texts] = (await readLogScript(connection, logKeys, args)) as [number, string[]];
-      const pages = texts.map((json, index) => ({ seq: Number(first) + index, json }));
-      return reverse ? pages.reverse() : pages;
     },
 
     async replaceLog(pages) {
