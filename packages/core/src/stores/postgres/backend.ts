@@ -4,7 +4,7 @@ import { isRead, type Item, type Merge, mergeText, type Proposal, versionWanted 
 import { pairsIn, replyIn } from '../reply.ts';
 import { FORMAT, type LockHints, StoreBusyError } from '../store.ts';
 import { parseStored, type Versioned } from '../versioned.ts';
-import { listUnder, NULL, SEPARATOR, SERVER_LIFE, SERVER_TIME } from './commit-procedure.ts';
+import { listUnder, NULL, SEPARATOR, SERVER_LIFE, SERVER_TIME } from './fragments.ts';
 import { type PostgresClient, type PostgresPool, withClient } from './connection.ts';
 import { formatOf, prepareSchema, quoteSchema } from './migrations.ts';
 import { StandbyWatch } from './standby-watch.ts';

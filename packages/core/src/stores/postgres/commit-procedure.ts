@@ -1,20 +1,6 @@
 import { EARLIEST_LANDING_MS, LATEST_LANDING_MS } from '../store.ts';
-
-/** Separates the items of a list in one parameter, and those of an answer. No stored text holds it. */
-export const SEPARATOR = '\x1f';
-
-/** Stands for null in such a list. No key, version, listing or JSON value is spelled this way. */
-export const NULL = '?';
-
-/** The server's time, in epoch milliseconds. */
-export const SERVER_TIME = `floor(date_part('epoch', clock_timestamp()) * 1000)::bigint`;
-
-/**
- * Differs after a restart, a crash or a failover. Recovery from a backend's crash shows only in the statistics that it
- * resets. Postgres 14 is slow to read those, so it has no life, and lets go of no lock early.
- */
-export const SERVER_LIFE = `case when current_setting('server_version_num')::int < 150000 then '' else concat_ws('/',
-      extract(epoch from pg_postmaster_start_time()), extract(epoch from pg_stat_get_bgwriter_stat_reset_time())) end`;
+import { itemsOf, listUnder, SERVER_LIFE, SERVER_TIME, tableOf } from './fragments.ts';
+import { mergeStatement } from './merge-statement.ts';
 
 /** Plans are made once and by the indexes, however small the tables were then. */
 const SETTINGS = {
@@ -26,65 +12,9 @@ const SETTINGS = {
   enable_mergejoin: 'off',
 };
 
-/** A row as `parseStored` reads it. */
-const STORED = `concat(commit_id, ' ', expires_at, ' ', list, ' ', value)`;
-
-/** A query for one list: each key of an array, and then what it holds, or whatever else is asked of its row. */
-export function listUnder(schema: string, keys: string, what: string = STORED): string {
-  return `(select string_agg(concat(wanted, chr(31), ${what}), chr(31))
-      from unnest(${keys}) as wanted left join ${schema}.state on key = wanted)`;
-}
-
-function itemsOf(list: string): string {
-  return `unnest(string_to_array(${list}, chr(31), '${NULL}'))`;
-}
-
-/** A list whose items have a line for each column. `offset 0` keeps the planner from working a column out again wherever it is used. */
-function tableOf(list: string, columns: readonly string[]): string {
-  const lines = columns.map((name, index) => `split_part(one, chr(10), ${index + 1}) as ${name}`);
-  return `(select ${lines.join(', ')} from (select ${itemsOf(list)} as one) as items offset 0)`;
-}
-
 /** The lines of a row to write. */
 const ROW_LINES = ['key', 'version', 'new_expiry', 'new_list', 'value'];
 const ROW = `version, nullif(new_expiry, '')::bigint, nullif(new_list, ''), item.value`;
-
-/** The lines of `mergeText`, and then those that only Postgres needs. */
-const MERGE_LINES = ['key', 'run', 'ceiling', 'seen', 'weight', 'steps', 'folded', 'new_expiry', 'new_list'];
-
-/** Gives each stale row its change, if every one has a change that can stand. See `Merge`. */
-function merge(schema: string): string {
-  const sinceSeen = (text: string): string => `seen_line || nullif(split_part(${text}, seen_line, 2), '')`;
-  const fitting = `with fitting as (
-      select * from (
-        select state.*, run, ceiling::float8, weight::float8, steps, folded, new_expiry, new_list,
-          split_part(commit_id || '/0', '/', 2)::bigint + 1 as count, split_part(commit_id || '/0/0', '/', 3)::float8 as total,
-          chr(10) || seen || '[' as seen_line, value || chr(10) || commit_id || steps as appended
-        from ${tableOf('merges', MERGE_LINES)} as change
-        join ${schema}.state using (key) where key = any (stale) offset 0
-      ) as found where split_part(commit_id, '/', 1) = run and total <= ceiling
-    )`;
-  const answer = `select count(*) = cardinality(stale), string_agg(key || chr(31) || ${STORED}, chr(31)) into fits, fresh`;
-  return `-- A role that may only read cannot run an update, even one of no rows.
-    if position('w' in modes) = 0 then ${fitting} ${answer} from fitting;
-    else ${fitting}, updated as (
-      update ${schema}.state set list = nullif(new_list, ''),
-        expires_at = case when state.expires_at is not null and new_expiry <> '' then greatest(state.expires_at, new_expiry::bigint) end,
-        value = coalesce(nullif(folded, '') || ${sinceSeen('appended')}, appended),
-        commit_id = case when weight = 'Infinity' then concat_ws('/', commit_version, count, 0, commit_version)
-          else concat_ws('/', run, count, ${sumUp('total', 'weight')}, commit_version) end
-      from fitting where state.key = fitting.key and steps <> '' and (select count(*) from fitting) = cardinality(stale)
-      returning state.key, state.commit_id, state.expires_at, state.list, coalesce(${sinceSeen('appended')}, appended) as value
-    )
-    ${answer} from (table updated union all select key, commit_id, expires_at, list, value from fitting where steps = '') as told;
-    end if`;
-}
-
-/** The sum that `runAfter` makes. */
-function sumUp(a: string, b: string): string {
-  const sum = `(${a} + ${b})`;
-  return `case when ${sum} - ${a} < ${b} or ${sum} - ${b} < ${a} then ${sum} + abs${sum} * ${Number.EPSILON}::float8 else ${sum} end`;
-}
 
 /** Gives settings a value until the transaction ends. An assignment is much quicker than `perform`. */
 function set(settings: Record<string, string>): string {
@@ -156,7 +86,7 @@ begin
     fits := fits and life = seen_life;
     if fits then
       ${set({ extra_float_digits: '1' })};
-      ${merge(schema)};
+      ${mergeStatement(schema)};
     end if;
   end if;
   if not fits then

@@ -1,6 +1,7 @@
 import { FORMAT, newerFormat, StoreSetupError } from '../store.ts';
-import { commitProcedure, SERVER_TIME } from './commit-procedure.ts';
+import { commitProcedure } from './commit-procedure.ts';
 import type { PostgresClient } from './connection.ts';
+import { SERVER_TIME } from './fragments.ts';
 import { ledgerSchema } from './ledger.ts';
 
 const INSUFFICIENT_PRIVILEGE = '42501';

@@ -3,7 +3,7 @@ import { optimisticLock } from '../optimistic.ts';
 import { durabilityOf, type Entry, type Store } from '../store.ts';
 import { parseEntry } from '../versioned.ts';
 import { postgresBackend } from './backend.ts';
-import { SERVER_LIFE, SERVER_TIME } from './commit-procedure.ts';
+import { SERVER_LIFE, SERVER_TIME } from './fragments.ts';
 import { adoptPool, type PostgresPool, withClient } from './connection.ts';
 import { postgresLedger } from './ledger.ts';
 import { quoteSchema } from './migrations.ts';
