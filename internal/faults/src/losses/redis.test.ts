@@ -100,6 +100,20 @@ it('seals no page that the replica lacks, so a failover is not taken for tamperi
   expect(await admin.verify()).not.toHaveProperty('tampered');
 });
 
+it("reads the pages that the replica has, without waiting for another application's writes", async () => {
+  const primary = await startPrimary();
+  const { link } = await replicaOf(primary);
+  const settings = { client: 'ioredis', url: primary.url } as const;
+  const { pay } = await new Fleet('pawl', settings).start();
+  const { store, close } = await openStore('pawl', settings);
+  onTestFinished(close);
+  await pay('a');
+  const [first] = await store.readLog({ limit: 1 });
+  link.silence();
+  await redisCommand(primary.url, 'SET', 'other', 'x'.repeat(200));
+  expect(await store.readLog({ after: first.seq, limit: 1 })).toHaveLength(1);
+});
+
 it('stops everyone when a replica that it did not know of is promoted', async () => {
   const primary = await startPrimary();
   const address = await started(startProxy(primary.url));

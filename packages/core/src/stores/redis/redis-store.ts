@@ -74,20 +74,26 @@ function namespaceStore(namespace: Namespace): Store {
   const { connection, root, replicas } = namespace;
   const { withLock, open } = optimisticLock(redisBackend(namespace));
   const logKeys = [`${root}log`, `${root}trimmed`];
-  let replicatedPage: string | undefined;
+  /** The replicas have the pages up to this one. To ask again takes a second if anyone writes with no `WAIT`. */
+  let replicatedSeq = 0;
 
   /** Redis shows a page before its replicas have it, and a ledger that sealed one which is then lost would report tampering. */
   async function readLog(range: LogRange): Promise<LogPage[]> {
     await open();
     const { after = 0, before = Number.MAX_SAFE_INTEGER, reverse, limit } = range;
     const args = [after, before, limit, reverse ? 1 : 0].map(String);
-    const [first, texts] = (await readLogScript(connection, logKeys, args)) as [number, string[]];
-    const newest = texts.at(-1);
-    if (replicas && newest !== undefined && newest !== replicatedPage) {
-      if (!(await replicas.catchUp())) return readLog(range);
-      replicatedPage = newest;
-    }
+    const [first, texts, end] = (await readLogScript(connection, logKeys, args)) as [
+      number,
+      string[],
+      number,
+    ];
     const pages = texts.map((json, index) => ({ seq: Number(first) + index, json }));
+    // After a restore, the log is shorter than it was.
+    replicatedSeq = Math.min(replicatedSeq, Number(end));
+    if (replicas && pages.some(({ seq }) => seq > replicatedSeq)) {
+      if (!(await replicas.catchUp())) return readLog(range);
+      replicatedSeq = Number(end);
+    }
     return reverse ? pages.reverse() : pages;
   }
 

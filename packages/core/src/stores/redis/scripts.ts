@@ -56,11 +56,11 @@ const LOG = `local log = KEYS[1]
 local trimmed = tonumber(redis.call('GET', KEYS[2]) or '0')
 local length = redis.call('LLEN', log)`;
 
-/** ARGV: after, before, limit, and 1 to take from the end. Gives the first page's number, and the pages in order. */
+/** ARGV: after, before, limit, and 1 to take from the end. Gives the first page's number, the pages in order, and the log's last number. */
 export const readLogScript: Script = script(`${LOG}
 local first, last = math.max(ARGV[1] - trimmed, 0), math.min(ARGV[2] - trimmed - 2, length - 1)
 if ARGV[4] == '1' then first = math.max(first, last - ARGV[3] + 1) else last = math.min(last, first + ARGV[3] - 1) end
-return { first + trimmed + 1, first <= last and redis.call('LRANGE', log, first, last) or {} }`);
+return { first + trimmed + 1, first <= last and redis.call('LRANGE', log, first, last) or {}, trimmed + length }`);
 
 /** ARGV: pairs of a page's number and its new events. */
 export const replaceLogScript: Script = script(`${LOG}
