@@ -177,6 +177,25 @@ it('keeps trying a settlement that it has only seen, so a failover does not lose
     .toMatchObject({ spent: '10', held: '0' });
 });
 
+it('keeps trying a release that has deleted its record, so a failover does not lose it', async () => {
+  const { fleet, guards, stall, failOver } = await beforeFailover();
+  const policy = `version: 1
+tools:
+  search: { effect: read, cost: { USD: 3 } }
+rules:
+  - { id: budget, type: limit, meter: USD, max: 10, per: [tenant] }`;
+  const { guard, admin } = await fleet.start({}, { policy });
+  const { id } = await guard.begin({ tool: 'search', args: {}, scope: { tenant: 'acme' } });
+  await guards[1].pay('c');
+  await stall();
+  await expect(guard.settle(id, { happened: false })).rejects.toThrow('store');
+  await delay(1500);
+  await failOver();
+  await expect
+    .poll(() => admin.usage('budget', { tenant: 'acme' }), { timeout: 8000 })
+    .toMatchObject({ spent: '7', held: '0' });
+});
+
 const NOTHING = { writes: new Map(), events: [], result: undefined };
 const read = (store: Store, keys: string[]) => store.withLock(keys, (result) => ({ ...NOTHING, result }));
 

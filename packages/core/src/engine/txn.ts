@@ -97,6 +97,11 @@ export class Txn {
     this.#drafts.delete(key);
   }
 
+  /** Writes a key back as it is, even if absent. What was read may not be durable yet, and a write is answered only once it is. */
+  confirm(key: string): void {
+    this.#replace(key, this.#current(key));
+  }
+
   /** Reads and changes a key that other processes may be changing too. */
   shared<Value, Step = never>(key: string): SharedState<Value, Step> {
     let shared = this.#shared.get(key);

@@ -1,7 +1,7 @@
 import { StoreUnavailableError } from '../commit/errors.ts';
 import { findCall, requestFrom } from '../commit/findings.ts';
 import { positive } from '../commit/shards.ts';
-import { isWatchedForLoops } from '../engine/call-record.ts';
+import { isWatchedForLoops, type KnownCall } from '../engine/call-record.ts';
 import { errorFacts } from '../engine/error-facts.ts';
 import type { Scope } from '../engine/events.ts';
 import { splitId } from '../engine/keys.ts';
@@ -48,10 +48,10 @@ export async function settleHold(runtime: Runtime, id: string, settlement: Settl
   if (request.result && (!own || isWatchedForLoops(own.record))) request.resultHash = hashOf(request.result);
   if (own) runtime.knownStops?.noteEnd(runtime.rulebook, own.slot, own.record, request);
   if (runtime.offlineCalls.defer(splitId(id)?.attempt ?? '', request)) return true;
+  let found: KnownCall | undefined;
   const settle = async (): Promise<boolean> => {
     if (!runtime.policy.isSettled) await runtime.policy.load();
-    const known = runtime.holds.get(id);
-    const found = known ?? (await findCall(runtime.shards, id));
+    found ??= runtime.holds.get(id) ?? (await findCall(runtime.shards, id));
     if (found === undefined) return false;
     runtime.holds.delete(id);
     const { slot, attempt, record } = found;

@@ -99,7 +99,11 @@ export class Settle implements Operation<Settled> {
     if ((record?.attempt !== this.#attempt || record.state !== 'running') && !request.stillRunning)
       for (const claim of this.#known?.claims ?? [])
         kindOf(claim).linger?.(txn, claim, this.#attempt, undefined);
-    if (record === undefined) return 'superseded';
+    if (record === undefined) {
+      // An earlier try may have deleted it. A cancellation mostly follows a store that refuses every write.
+      if (request.by === undefined && request.outcome !== 'cancelled') txn.confirm(this.#key);
+      return 'superseded';
+    }
     const state = record.attempt === this.#attempt ? stateOf(record, txn.now) : 'superseded';
     if (state !== 'superseded' && accepts(record, state, request)) {
       return (
@@ -134,9 +138,7 @@ export class Settle implements Operation<Settled> {
         reason: request.outcome === 'threw' ? 'unknown' : request.outcome,
       });
     } else if (request.by === undefined && state !== 'superseded') {
-      // What it found may not be durable yet, and a write is answered only once all that it read is.
-      const { expiresAt, list } = txn.entry(this.#key) ?? {};
-      txn.put(this.#key, record, expiresAt, list);
+      txn.confirm(this.#key);
     }
     return state;
   }
