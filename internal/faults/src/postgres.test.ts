@@ -7,6 +7,7 @@ import { Client, Pool } from 'pg';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startLoad } from './load/load.ts';
 import { callFor, policy as loadPolicy } from './load/plan.ts';
+import { withSetting } from './losses/settings.ts';
 
 const PATIENCE = { timeout: 45_000 };
 
@@ -16,7 +17,6 @@ const bouncer = await startPgBouncer(server);
 afterAll(() => bouncer.stop().then(() => server.stop()));
 
 const sql = (text: string) => postgresQuery(server.url, text);
-const urlWith = (setting: string) => `${server.url}?options=${encodeURIComponent(`-c ${setting}`)}`;
 
 async function open(url: string, name = uniqueName(), options = {}) {
   const { store, close } = await openStore(name, { client: 'pg', url });
@@ -46,7 +46,7 @@ describe('behind PgBouncer in transaction mode', () => {
 it.each(['read uncommitted', 'read committed', 'repeatable read', 'serializable'])(
   'keeps its promises under load when the default isolation level is %s',
   async (level) => {
-    const url = urlWith(`default_transaction_isolation=${level.replace(' ', '\\ ')}`);
+    const url = withSetting(server.url, `default_transaction_isolation=${level.replace(' ', '\\ ')}`);
     expect(await postgresQuery(url, 'show transaction_isolation')).toEqual([
       { transaction_isolation: level },
     ]);
@@ -131,7 +131,9 @@ it('recovers when its only connection went silent for good as it opened', async 
 it('keeps an acknowledged commit through a crash, even if synchronous_commit is off', async () => {
   const schema = uniqueName();
   await sql(postgresMigrationSql(schema));
-  expect(await (await open(urlWith('synchronous_commit=off'), schema)).pay('a', 10)).toBe('executed');
+  expect(await (await open(withSetting(server.url, 'synchronous_commit=off'), schema)).pay('a', 10)).toBe(
+    'executed',
+  );
   await server.restart();
   expect(await (await open(server.url, schema)).pay('a', 10)).toBe('replayed');
 });

@@ -14,6 +14,7 @@ import { payments } from '@pawl/test-servers/payments';
 import { Pool } from 'pg';
 import { afterAll, afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { Fleet, PATIENCE, STOPPED } from './fleet.ts';
+import { waitForStandbys, withSetting } from './settings.ts';
 
 const primary = await startPostgres();
 afterAll(() => primary.stop());
@@ -123,20 +124,14 @@ it.each([
 });
 
 describe('while a synchronous standby is away', () => {
-  async function waitFor(names: string) {
-    await sql(`alter system set synchronous_standby_names = '${names}'`);
-    await sql('select pg_reload_conf()');
-    // Commits wait only once the checkpointer has read the setting.
-    await sql('checkpoint');
-  }
+  const waitFor = (names: string) => waitForStandbys(primary.url, names);
   afterEach(() => waitFor(''));
-  const withSetting = (setting: string) => `${primary.url}?options=${encodeURIComponent(`-c ${setting}`)}`;
 
   it.each([
     ['pg_cancel_backend', 'client_min_messages=error'],
     ['pg_terminate_backend', 'synchronous_commit=local'],
   ])('admits nothing when an operator uses %s, under %s', async (end, setting) => {
-    const { fleet, old } = await paidFleet(withSetting(setting));
+    const { fleet, old } = await paidFleet(withSetting(primary.url, setting));
     await waitFor('away');
     let outcome: string | undefined;
     void old.pay('c').then((answer) => (outcome = answer));

@@ -13,21 +13,16 @@ import { payment } from '@pawl/test-servers/payments';
 import openStore from '@pawl/test-servers/stores';
 import { afterAll, afterEach, expect, it, onTestFinished } from 'vitest';
 import { Fleet, PATIENCE } from './fleet.ts';
+import { waitForStandbys, withSetting } from './settings.ts';
 
 // A commit that does not wait for the disk stays in memory long enough for a crash to lose it.
 const primary = await startPostgres({ wal_writer_delay: '10s' });
 afterAll(() => primary.stop());
 const sql = (text: string) => postgresQuery(primary.url, text);
-const withSetting = (setting: string) => `${primary.url}?options=${encodeURIComponent(`-c ${setting}`)}`;
 const waitingForStandby = async () =>
   (await sql(`select from pg_stat_activity where wait_event = 'SyncRep'`)).length;
 
-async function waitFor(names: string) {
-  await sql(`alter system set synchronous_standby_names = '${names}'`);
-  await sql('select pg_reload_conf()');
-  // Commits wait only once the checkpointer has read the setting.
-  await sql('checkpoint');
-}
+const waitFor = (names: string) => waitForStandbys(primary.url, names);
 afterEach(() => waitFor(''));
 
 /** Three guards. The last has changed the counter since the other two saw it. */
@@ -54,7 +49,7 @@ it('has guards that share a counter wait for the standby together, and admits no
 it.each(['synchronous_commit=off', 'default_transaction_isolation=serializable'])(
   'keeps an admission on a shared counter through a crash, under %s',
   async (setting) => {
-    const { fleet, guards } = await sharing(withSetting(setting));
+    const { fleet, guards } = await sharing(withSetting(primary.url, setting));
     expect(await guards[0].guard.begin(payment('held', 4))).toMatchObject({ status: 'held' });
     await primary.restart();
     expect(await (await fleet.start()).pay('over')).toMatch(/^limit_exceeded/);
@@ -65,7 +60,7 @@ it.each([
   ['pg_cancel_backend', 'client_min_messages=error'],
   ['pg_terminate_backend', 'synchronous_commit=local'],
 ])('admits nothing on a shared counter when an operator uses %s, under %s', async (end, setting) => {
-  const { fleet, guards } = await sharing(withSetting(setting));
+  const { fleet, guards } = await sharing(withSetting(primary.url, setting));
   const before = fleet.effects;
   await waitFor('away');
   let outcome: string | undefined;
@@ -102,10 +97,9 @@ it('shares a counter as a role that may not write to the sequence', async () => 
   expect(fleet.effects).toHaveLength(6);
 });
 
-/** Guards that share a counter, on a primary whose standby has stopped listening. */
-async function beforeFailover(schema = uniqueName()) {
+/** An address of the primary, and the ways to have its standby stop listening and then take its place. */
+async function withStandby() {
   const [address, link] = [await startProxy(primary.url), await startProxy(primary.url)];
-  const { fleet, guards } = await sharing(address.url, schema);
   let standby: Server | undefined;
   onTestFinished(async () => {
     await Promise.all([address.stop(), link.stop(), standby?.stop()]);
@@ -120,7 +114,13 @@ async function beforeFailover(schema = uniqueName()) {
     await meanwhile?.(standby!.url);
     address.leadTo(standby!.url);
   };
-  return { url: address.url, fleet, guards, stall, failOver };
+  return { url: address.url, stall, failOver };
+}
+
+/** The same, with guards that share a counter. */
+async function beforeFailover(schema = uniqueName()) {
+  const servers = await withStandby();
+  return { ...servers, ...(await sharing(servers.url, schema)) };
 }
 
 it("puts no page into a reader's checkpoint that a failover then loses", async () => {
@@ -233,20 +233,14 @@ it.each([
   ['at once', []],
   ['after it has read another key', ['elsewhere']],
 ])('builds on no unanswered change that a failover has lost, %s', async (_when, keys) => {
-  const [address, link] = [await startProxy(primary.url), await startProxy(primary.url)];
-  const [writer, reader, other] = await storesOnOneSum(address.url);
-  const standby = await startStandby(link.url);
-  onTestFinished(async () => {
-    await Promise.all([address.stop(), link.stop(), standby.stop()]);
-  });
-  link.silence();
-  await waitFor('away');
+  const { url, stall, failOver } = await withStandby();
+  const [writer, reader, other] = await storesOnOneSum(url);
+  await stall();
   const lost = add(writer, 1, 5).catch(() => 'lost');
   await expect.poll(waitingForStandby, PATIENCE).toBe(1);
   expect((await read(reader, ['sum'])).get('sum')?.steps).toContain(1);
 
-  await postgresQuery(standby.url, 'select pg_promote()');
-  address.leadTo(standby.url);
+  await failOver();
   expect(await lost).toBe('lost');
   await expect.poll(() => read(other, []), PATIENCE).toBeDefined();
   await add(other, 6);
